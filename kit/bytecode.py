@@ -1,0 +1,80 @@
+"""The instruction set that every language compiles to.
+
+An instruction is five integers: `op, cost, a, b, c`. The evaluator pays `cost` first. Operands
+name 64-bit registers, except that `a` of a jump is an address.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from kit.budgets import Fuel
+from kit.diagnostics import Diagnostic, Span
+
+INSTRUCTION_WIDTH = 5
+
+
+class Op(IntEnum):
+    HALT = 0
+    PAY = 1  # nothing but its cost
+    MOVE = 2  # a = b
+    ADD = 3  # a = b + c, and so on; overflow and division by zero fault
+    SUBTRACT = 4
+    MULTIPLY = 5
+    DIVIDE = 6
+    REMAINDER = 7
+    JUMP = 8
+    JUMP_EQUAL = 9  # to a, if b == c, and so on
+    JUMP_UNEQUAL = 10
+    JUMP_LESS = 11
+    JUMP_AT_MOST = 12
+    COUNT_DOWN = 13  # b -= 1, then to a if b > 0
+    PRINT = 14  # a, as a boolean if b is not 0
+    RECALL = 15  # a = history row b, c steps back; a negative row makes it a request
+    REQUEST = 16  # leave the machine, and resume after the language has served it
+    FAIL = 17  # the instruction's own fault, which may quote c
+
+
+class Stop(IntEnum):
+    """Why the evaluator returned."""
+
+    HALTED = 0
+    DRY = 1
+    REQUESTED = 2
+    PRINTS_FULL = 3
+    FAILED = 4
+    ZERO_DIVISOR = 5
+    OVERFLOW = 6
+
+
+# Words the fault of a FAIL or RECALL, given the value of its operand `c`.
+Fault = Callable[[int], Diagnostic]
+Burn = tuple[int, Span]
+
+
+@dataclass(frozen=True)
+class Program:
+    """Code, the registers' first values, and what explains each way of stopping, by address."""
+
+    code: Sequence[int]
+    registers: Sequence[int]
+    burns: Sequence[Sequence[Burn]]
+    spans: Mapping[int, Span]
+    faults: Mapping[int, Fault]
+    requests: Mapping[int, object]
+
+    def cost(self, address: int) -> int:
+        return self.code[address * INSTRUCTION_WIDTH + 1]
+
+    def explain(
+        self, stop: int, address: int, register: Callable[[int], int], fuel: Fuel
+    ) -> Diagnostic:
+        """The fault behind a stop. When fuel ran out, `fuel` pays for the nodes that it could."""
+        if stop == Stop.DRY:
+            span = next(span for amount, span in self.burns[address] if not fuel.burn(amount))
+            return Diagnostic("E0206", f"out of fuel: the limit is {fuel.limit:,}", span, "run")
+        if stop == Stop.FAILED:
+            return self.faults[address](register(self.code[address * INSTRUCTION_WIDTH + 4]))
+        if stop == Stop.ZERO_DIVISOR:
+            return Diagnostic("E0203", "division by zero", self.spans[address], "run")
+        return Diagnostic("E0204", "the result does not fit in 64 bits", self.spans[address], "run")
