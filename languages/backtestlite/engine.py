@@ -1,0 +1,82 @@
+"""Backtests a compiled strategy."""
+
+from dataclasses import replace
+from threading import Event
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kit import DiagnosticError, Fuel, Machine, Program, run_error
+from kit.bytecode import Stop
+from kit.machine import stop_if_set
+from languages.backtestlite.costs import Costs
+from languages.backtestlite.report import Report
+from languages.stratlite.builtins import DEFAULT_FUEL
+from languages.stratlite.lowering import IndicatorRequest
+from languages.stratlite.series import MAX_TICKS, Series, incoherent
+from languages.stratlite.strategy import Strategy
+
+_FREE = Costs()
+
+
+def backtest(
+    strategy: Strategy,
+    series: Series,
+    costs: Costs = _FREE,
+    *,
+    fuel: int = DEFAULT_FUEL,
+    cancel: Event | None = None,
+) -> Report:
+    """Raises `DiagnosticError` for unusable costs or candles, and at the first faulting bar."""
+    from languages.backtestlite import bar_loop
+
+    _check_inputs(strategy, series, costs)
+    tank = Fuel(fuel)
+    machine = Machine(strategy.program)
+    ledgers = bar_loop.new_ledger(strategy.lookback, fuel, costs.fee, costs.slippage)
+    equity, positions = np.empty(len(series), np.int64), np.empty(len(series), np.int8)
+    requests = _indicators_by_address(strategy.program)
+    arrays = machine.code, machine.registers, machine.prints, requests, series.rows
+
+    with series.columns(strategy.row_registers, cancel) as rows:
+        for indicator, row in rows.items():
+            machine.registers[strategy.row_registers[indicator]] = row
+        while (stop := bar_loop.run_bars(ledgers, *arrays, equity, positions)) == bar_loop.PAUSED:
+            stop_if_set(cancel)
+
+    ledger = dict(zip(ledgers.dtype.names or (), ledgers.item(), strict=True))
+    if stop == bar_loop.ACCOUNTS_OVERFLOWED:
+        raise run_error("E0302", "the accounts do not fit in 64 bits")
+    if stop != Stop.HALTED:
+        tank.burn(ledger["fuel_used"])
+        fault = strategy.program.explain(stop, ledger["address"], machine.read, tank)
+        raise DiagnosticError(replace(fault, message=f"{fault.message} (at bar {ledger['bar']})"))
+    return Report(
+        bars_seen=len(series),
+        bars_evaluated=len(series) - strategy.lookback,
+        net_pnl_ticks=ledger["realised"],
+        equity_hash=ledger["equity_hash"],
+        equity=equity,
+        positions=positions,
+        **{name: ledger[name] for name in bar_loop.FIGURES},
+    )
+
+
+def _check_inputs(strategy: Strategy, series: Series, costs: Costs) -> None:
+    if not all(
+        cost == int(cost) and 0 <= cost <= MAX_TICKS for cost in (costs.fee, costs.slippage)
+    ):
+        raise run_error("E0304", "the fee and the slippage are whole ticks, from 0 to 2^53")
+    if series.first_incoherent is not None:
+        raise incoherent(series.first_incoherent)
+    if len(series) <= strategy.lookback:
+        message = f"a lookback of {strategy.lookback} needs more candles than {len(series)}"
+        raise run_error("E0303", message)
+
+
+def _indicators_by_address(program: Program) -> NDArray[np.int64]:
+    table = np.zeros((len(program.burns), 2), np.int64)
+    for address, request in program.requests.items():
+        if isinstance(request, IndicatorRequest):
+            table[address] = request.indicator
+    return table

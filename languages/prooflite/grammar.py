@@ -1,0 +1,36 @@
+"""prooflite adds `print` and calls to the core."""
+
+from dataclasses import dataclass
+
+from kit import Lexer
+from languages.core.grammar import KEYWORDS, SYMBOLS, CoreParser
+from languages.core.tree import Expression, Name, Statement
+
+LEXER = Lexer((*KEYWORDS, "print"), (*SYMBOLS, ","))
+
+
+@dataclass(slots=True)
+class Print(Statement):
+    value: Expression
+
+
+class ProofParser(CoreParser):
+    lexer = LEXER
+
+    # program = statement*
+    def program(self) -> list[Statement]:
+        return self.until_end(self.statement)
+
+    # own_statement = "print" expression ";"
+    def own_statement(self) -> Statement:
+        if first := self.accept("print"):
+            value = self.terminated()
+            return Print(self.span_from(first), value)
+        return super().own_statement()
+
+    def named(self, name: Name) -> Expression:
+        return self.call(name, self.expression) if self.token.kind == "(" else name
+
+
+def parse(source: str) -> list[Statement]:
+    return ProofParser(source).parse(ProofParser.program)

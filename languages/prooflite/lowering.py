@@ -1,0 +1,47 @@
+"""Lowers `print` and host calls."""
+
+from dataclasses import dataclass
+
+from kit import Capability, CapabilityTable, Diagnostic, Span
+from languages.core.lowering import Lowering
+from languages.core.slots import Slot
+from languages.core.tree import Call, Statement
+from languages.prooflite.grammar import Print
+from languages.prooflite.hosts import TYPES
+
+
+@dataclass(frozen=True)
+class HostCall:
+    capability: Capability
+    arguments: list[Slot]
+    result: Slot
+    span: Span
+
+
+class ProofLowering(Lowering):
+    def __init__(self, table: CapabilityTable) -> None:
+        super().__init__()
+        self._table = table
+
+    def own_statement(self, node: Statement) -> None:
+        assert isinstance(node, Print)
+        value = self.value(node.value)
+        self.code.print(value.register, self.tag(value))
+
+    def call(self, node: Call) -> Slot:
+        function = node.function
+        capability = self._table.find(function.name)
+        if capability is None or capability.result is None:
+            message = f"`{function.name}` is not a capability of the host"
+            hint = "prooflite has no functions of its own; a call needs a host that declares it"
+            return self.fault(Diagnostic("E0207", message, function.span, "run", hint))
+        arguments = [self.value(argument) for argument in node.arguments]
+        if len(arguments) != len(capability.params):
+            return self.fault(capability.wrong_count(len(arguments), node.span))
+        for position, symbol in enumerate(capability.params):
+            mismatch = capability.wrong_type(position, node.arguments[position].span)
+            self.require_same_kind(arguments[position], Slot(0, TYPES[symbol]), mismatch)
+        result = Slot(self.code.register(), TYPES[capability.result])
+        self.code.burn(capability.cost, node.span)
+        self.code.request(HostCall(capability, arguments, result, node.span))
+        return result

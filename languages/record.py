@@ -1,0 +1,91 @@
+"""The `Language` record: all that the application knows of a language."""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from threading import Event
+from typing import TYPE_CHECKING, Literal, Protocol, Self
+
+from kit import Diagnostic, Lexer
+
+if TYPE_CHECKING:
+    from languages.applite import AppEvent
+    from languages.backtestlite import Market
+
+# Where a program was stopped, or "ok" if it was not.
+Rung = Literal["compile", "run", "gate", "ok"]
+RUNGS: tuple[Rung, ...] = ("compile", "run", "gate", "ok")
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """What a run depends on beside its source. Each language reads the parts that it has."""
+
+    fuel: int | None = None
+    output_bytes: int | None = None
+    market: "Market | None" = None
+    events: Sequence["AppEvent"] = ()
+    cancel: Event | None = None
+
+    def fuel_or(self, default: int) -> int:
+        return default if self.fuel is None else self.fuel
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One run, as people, scripts and rankings each need it."""
+
+    text: str
+    record: Mapping[str, object]
+    # The most that one run, bar or event used, where that is known.
+    fuel_used: int | None = None
+    error: Diagnostic | None = None
+    # Why a program that ran clean is of no use all the same.
+    gate: str | None = None
+    notice: str | None = None
+    # Two programs count as the same when this is equal.
+    behaviour: Hashable = None
+
+    @classmethod
+    def failed(cls, error: Diagnostic) -> Self:
+        return cls("", {"error": error.record()}, error=error)
+
+    @property
+    def rung(self) -> Rung:
+        return self.error.stage if self.error else "gate" if self.gate else "ok"
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str = ""
+    fuel_used: int | None = None
+    # Its span is in the entry.
+    error: Diagnostic | None = None
+
+
+class Repl(Protocol):
+    hint: str
+
+    def enter(self, entry: str, program: str, conditions: Conditions) -> Reply:
+        """Answers one entry. `program` is the source being edited, which commands can drive."""
+
+
+@dataclass(frozen=True)
+class Language:
+    name: str
+    lexer: Lexer
+    default_fuel: int
+    # What gets a fresh tank of fuel.
+    fuel_per: str
+    check: Callable[[str], list[Diagnostic]]
+    run: Callable[[str, Conditions], Outcome]
+    # Like `run`, but exercises the program enough to compare its behaviour with another's.
+    probe: Callable[[str, Conditions], Outcome]
+    # What a clean probe establishes, and no more.
+    established: str
+    new_repl: Callable[[], Repl]
+    needs_market: bool = False
+
+    @property
+    def card(self) -> str:
+        return (files("languages") / self.name / "card.md").read_text(encoding="utf-8")

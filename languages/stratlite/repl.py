@@ -1,0 +1,110 @@
+"""The stratlite REPL: a cursor on the candles, which the edited strategy follows."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from kit import DiagnosticError, Fuel, History, Machine
+from kit.machine import stop_if_set
+from languages.core.repl import Command, CoreRepl, describe
+from languages.core.tree import Value
+from languages.record import Reply
+from languages.stratlite.builtins import DEFAULT_FUEL, MAX_LOOKBACK, SIDE_NAMES
+from languages.stratlite.grammar import StratParser
+from languages.stratlite.lowering import StratLowering
+from languages.stratlite.series import Series
+from languages.stratlite.session import Holding, Session, Step, run_bar
+from languages.stratlite.strategy import compile_strategy
+
+# Late enough for the usual windows to have bars behind them.
+_FIRST_CURSOR = 200
+
+
+class StratRepl(CoreRepl):
+    hint = "sma(20)   :step   :bar 500   :help"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._cursor = _FIRST_CURSOR
+        self._followed: object = None
+        self._session: Session | None = None
+        self._last_step = Step(0, evaluated=False)
+
+    def commands(self) -> dict[str, Command]:
+        return {"step": self._step, "bar": self._go_to} | super().commands()
+
+    def visible_variables(self) -> Mapping[str, Value]:
+        with suppress(DiagnosticError):
+            return {**self._catch_up().variables, **self.variables}
+        return self.variables
+
+    def evaluate(self, entry: str) -> Reply:
+        reach = min(self._bar, MAX_LOOKBACK)
+        body = StratParser(entry, reach).parse(StratParser.entry)
+        holding, theirs = Holding(), {}
+        # Asking about the market works even while the edited strategy does not compile.
+        with suppress(DiagnosticError):
+            session = self._catch_up()
+            holding, theirs = session.holding, session.variables
+        lowering = StratLowering(reach).lower(body, {**theirs, **self.variables})
+        machine, fuel = Machine(lowering.code.finish()), Fuel(self.conditions.fuel_or(DEFAULT_FUEL))
+        history = History(self._series.rows, self._bar, reach)
+        run_bar(machine, history, holding, fuel, self.conditions.cancel)
+        value = self.keep(lowering, machine)
+        # The strategy's own variables must go on following the cursor.
+        self.variables = {k: v for k, v in self.variables.items() if theirs.get(k) != v}
+        return Reply(value, fuel.used)
+
+    def reset(self, argument: str) -> str:
+        """start again"""
+        self._cursor = _FIRST_CURSOR
+        return super().reset(argument)
+
+    @property
+    def _series(self) -> Series:
+        assert self.conditions.market
+        return self.conditions.market.series
+
+    @property
+    def _bar(self) -> int:
+        return min(self._cursor, len(self._series) - 1)
+
+    def _step(self, count: str) -> str:
+        """go forward one bar, or N, and show what the strategy did"""
+        return self._move(self._bar, count or "1")
+
+    def _go_to(self, bar: str) -> str:
+        """go to bar N, counted from 0"""
+        return self._move(0, bar or str(self._bar))
+
+    def _move(self, origin: int, distance: str) -> str:
+        last = len(self._series) - 1
+        if not (distance.isdecimal() and len(distance) < 20 and origin + int(distance) <= last):
+            return f"give a whole number that lands on a bar from 0 to {last}"
+        self._cursor = origin + int(distance)
+        session = self._catch_up()
+        step = self._last_step
+        did = f"target {SIDE_NAMES[step.target]}" if step.evaluated else "warming up"
+        lines = [
+            f"bar {self._bar}: {describe(self._series[self._bar]._asdict())}",
+            f"position {SIDE_NAMES[session.holding.position]}, {did}, fuel {step.fuel_used}",
+            describe(session.variables),
+            f"rolled back: {step.error}" if step.error else "",
+        ]
+        return "\n".join(filter(None, lines))
+
+    def _catch_up(self) -> Session:
+        """The edited strategy, having seen every bar up to the cursor."""
+        market, session = self.conditions.market, self._session
+        assert market
+        following = self.program, market
+        if session is None or following != self._followed or session.bars_seen > self._bar + 1:
+            session = Session(
+                compile_strategy(self.program),
+                fuel=self.conditions.fuel_or(DEFAULT_FUEL),
+                slippage=market.costs.slippage,
+            )
+            self._session, self._followed = session, following
+        while session.bars_seen <= self._bar:
+            stop_if_set(self.conditions.cancel)
+            self._last_step = session.step(self._series[session.bars_seen])
+        return session

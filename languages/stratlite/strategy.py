@@ -1,0 +1,43 @@
+"""Compiles a strategy."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from kit import Diagnostic, DiagnosticError, Program
+from languages.core.slots import Slot
+from languages.stratlite.builtins import Indicator
+from languages.stratlite.grammar import parse
+from languages.stratlite.lowering import StratLowering
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """Compiled once; any number of sessions and backtests can share it."""
+
+    lookback: int
+    program: Program
+    variables: Mapping[str, Slot]
+    row_registers: Mapping[Indicator, int]
+    certain_faults: list[Diagnostic]
+
+
+def compile_strategy(source: str) -> Strategy:
+    """Raises `DiagnosticError` at the first compile error."""
+    tree = parse(source)
+    initial = {each.target.name: each.initial for each in tree.declarations}
+    lowering = StratLowering(tree.lookback).lower(tree.body, initial)
+    return Strategy(
+        tree.lookback,
+        lowering.code.finish(),
+        lowering.declared,
+        lowering.row_registers,
+        lowering.certain_faults,
+    )
+
+
+def check(source: str) -> list[Diagnostic]:
+    """The compile error, or else each place that is sure to fault if it is reached."""
+    try:
+        return compile_strategy(source).certain_faults
+    except DiagnosticError as error:
+        return [error.diagnostic]
