@@ -49,6 +49,9 @@ class Assembler:
         """Charges fuel before the next instruction. If it cannot be paid, E0206 names `span`."""
         if amount < 0:
             raise ValueError("fuel cannot be given back")
+        if self._owed_total + amount > INT_MAX:
+            # Costs are capped at a full tank, which no longer exists once this is paid.
+            self._emit(Op.PAY)
         self._owed.append((amount, span))
         self._owed_total += amount
 

@@ -23,7 +23,7 @@ def hot_loop(function: Function) -> Function:
     return _compile(function, _nrt=False, forceinline=True)
 
 
-def _compile(function: Function, **options: bool) -> Function:
+def _compile(function: Function, **options: Any) -> Function:
     # numba notices a change only in the function's own file, but bakes in code and constants
     # from others. The cache is filed under this name, so an upgrade never runs stale code.
     function.__qualname__ += f"_{_source_checksum():08x}"

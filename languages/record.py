@@ -1,7 +1,7 @@
 """The `Language` record: all that the application knows of a language."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from threading import Event
 from typing import TYPE_CHECKING, Literal, Protocol, Self
@@ -89,3 +89,10 @@ class Language:
     @property
     def card(self) -> str:
         return (files("languages") / self.name / "card.md").read_text(encoding="utf-8")
+
+    def examine(self, source: str, conditions: Conditions) -> Outcome:
+        """Probes a program, and faults it too for a mistake in a branch that the probe missed."""
+        outcome = self.probe(source, conditions)
+        findings = () if outcome.error else self.check(source)
+        errors = [finding for finding in findings if finding.severity == "error"]
+        return replace(outcome, error=errors[0]) if errors else outcome

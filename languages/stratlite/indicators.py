@@ -101,7 +101,7 @@ def _scaled_ratio(net: int, upper: int, lower: int) -> int:
     if upper == 0 and lower < 1 << 39:
         # Both operands were exact, and no such quotient rounds up to an integer.
         return ratio
-    # The estimate is off by one at most. Step down from above it until the remainder is not negative.
+    # The estimate is off by one at most. Step down from above it, to a remainder of 0 or more.
     ratio += 1
     while True:
         low = 5000 * (net & _LOW_HALF) - ratio * lower

@@ -18,7 +18,7 @@ MAX_TICKS = 2**53
 CANDLE_RULE = "0 < low <= open, close <= high <= 2^53 and 0 <= volume <= 2^53"
 
 # Columns are reserved up front, and the system commits their memory as they are filled.
-_COLUMN_BYTES = 192 << 20
+_COLUMN_BYTES = 96 << 20
 _FEWEST_COLUMNS, _MOST_COLUMNS = 8, 256
 _BARS_BETWEEN_INTERRUPTS = 1 << 14
 

@@ -1,0 +1,1 @@
+"""The litetui application. Its Python API is `kit` and `languages`."""

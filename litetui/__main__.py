@@ -1,0 +1,5 @@
+import sys
+
+from litetui.cli.main import main
+
+sys.exit(main())

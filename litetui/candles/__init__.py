@@ -1,0 +1,1 @@
+"""Candle files, read as exact integers."""

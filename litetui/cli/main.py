@@ -1,0 +1,30 @@
+"""The entry point, and the one place where failures become messages and exit statuses."""
+
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from litetui.cli.arguments import parse_arguments
+from litetui.errors import UserError, describe
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
+    try:
+        status: int = import_module(f"litetui.cli.{arguments.command}").main(arguments)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # Python flushes again at exit, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 128 + signal.SIGPIPE
+    except (UserError, OSError) as error:
+        from litetui.cli.output import notice
+
+        notice(f"litetui: {describe(error)}")
+        return 2
+    except KeyboardInterrupt:
+        print("litetui: interrupted", file=sys.stderr)
+        return 128 + signal.SIGINT

@@ -1,0 +1,1 @@
+"""From a spec in English to a program that was checked."""

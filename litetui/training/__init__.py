@@ -1,0 +1,1 @@
+"""Self-play with the verifier as the only judge. Only `policy` imports torch."""
