@@ -9,9 +9,6 @@ from kit.bytecode import INSTRUCTION_WIDTH, Burn, Fault, Op, Program
 from kit.diagnostics import Span
 
 _ARITHMETIC = frozenset({Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.REMAINDER})
-_JUMPS = frozenset(
-    {Op.JUMP, Op.JUMP_EQUAL, Op.JUMP_UNEQUAL, Op.JUMP_LESS, Op.JUMP_AT_MOST, Op.COUNT_DOWN}
-)
 
 
 class Label:
@@ -64,7 +61,7 @@ class Assembler:
         self._spans[self._emit(op, target, left, right)] = span
 
     def jump(self, label: Label, op: Op = Op.JUMP, left: int = 0, right: int = 0) -> None:
-        if op not in _JUMPS:
+        if not (op & Op.JUMP or op is Op.COUNT_DOWN):
             raise ValueError(f"{op.name} is not a jump")
         self._jumps.append((self._emit(op, 0, left, right), label))
 
@@ -116,6 +113,10 @@ class Assembler:
             if target <= address and not (program.cost(target) or program.cost(address)):
                 raise ValueError("a loop must burn fuel at its top, or just before it jumps back")
             self._code[address * INSTRUCTION_WIDTH + 2] = target
+            # Most bars of a strategy end with a jump to the end, which may as well be the end.
+            is_end = self._code[target * INSTRUCTION_WIDTH] == Op.HALT and not program.cost(target)
+            if is_end and self._code[address * INSTRUCTION_WIDTH] == Op.JUMP:
+                self._code[address * INSTRUCTION_WIDTH] = Op.HALT
         return program
 
     def _emit(self, op: Op, a: int = 0, b: int = 0, c: int = 0) -> int:

@@ -11,28 +11,32 @@ from enum import IntEnum
 from kit.budgets import Fuel
 from kit.diagnostics import Diagnostic, Span
 
-INSTRUCTION_WIDTH = 5
+INSTRUCTION_FIELDS = ("op", "cost", "a", "b", "c")
+INSTRUCTION_WIDTH = len(INSTRUCTION_FIELDS)
 
 
 class Op(IntEnum):
-    HALT = 0
-    PAY = 1  # nothing but its cost
-    MOVE = 2  # a = b
-    ADD = 3  # a = b + c, and so on; overflow and division by zero fault
-    SUBTRACT = 4
-    MULTIPLY = 5
-    DIVIDE = 6
-    REMAINDER = 7
-    JUMP = 8
-    JUMP_EQUAL = 9  # to a, if b == c, and so on
-    JUMP_UNEQUAL = 10
-    JUMP_LESS = 11
-    JUMP_AT_MOST = 12
-    COUNT_DOWN = 13  # b -= 1, then to a if b > 0
-    PRINT = 14  # a, as a boolean if b is not 0
-    RECALL = 15  # a = history row b, c steps back; a negative row makes it a request
-    REQUEST = 16  # leave the machine, and resume after the language has served it
-    FAIL = 17  # the instruction's own fault, which may quote c
+    ADD = 1  # a = b + c, and so on; overflow and division by zero fault
+    SUBTRACT = 2
+    MULTIPLY = 3
+    DIVIDE = 4
+    REMAINDER = 5
+    COUNT_DOWN = 6  # b -= 1, then to a if b > 0
+    PRINT = 7  # a, as a boolean if b is not 0
+    REQUEST = 8  # leave the machine, and resume after the language has served it
+    FAIL = 9  # the instruction's own fault, which may quote c
+    PAY = 10  # nothing but its cost
+    # The commonest have a bit each, which the evaluator tests faster than it can look up an op.
+    HALT = 1 << 4
+    MOVE = 1 << 5  # a = b
+    RECALL = 1 << 6  # a = history row b, c steps back; a negative row makes it a request
+    JUMP_LESS = 1 << 7  # to a, if b < c, and so on
+    JUMP_EQUAL = 1 << 8
+    JUMP_GREATER = 1 << 9
+    JUMP_AT_MOST = JUMP_LESS | JUMP_EQUAL
+    JUMP_AT_LEAST = JUMP_GREATER | JUMP_EQUAL
+    JUMP_UNEQUAL = JUMP_LESS | JUMP_GREATER
+    JUMP = JUMP_LESS | JUMP_EQUAL | JUMP_GREATER
 
 
 class Stop(IntEnum):

@@ -22,7 +22,7 @@ _index = np.uint64
 
 @hot_loop
 def execute(
-    code: Integers,
+    code: NDArray[np.void],
     registers: Integers,
     prints: Integers,
     history: Integers,
@@ -37,80 +37,65 @@ def execute(
     `prints[0]` counts the cells that follow it: pairs of a value and whether it is a boolean.
     """
     while True:
-        at = _index(address)
-        op, cost = code[at, 0], code[at, 1]
+        instruction = code[_index(address)]
+        op, cost = instruction["op"], instruction["cost"]
         if cost > fuel:
             return Stop.DRY.value, address, fuel
         fuel -= cost
-        a = code[at, 2]
-        left, right = registers[_index(code[at, 3])], registers[_index(code[at, 4])]
+        a, b, c = instruction["a"], _index(instruction["b"]), _index(instruction["c"])
 
-        if op == Op.MOVE.value:
-            registers[_index(a)] = left
-        elif op == Op.ADD.value:
-            result, overflowed = checked_add(left, right)
-            if overflowed:
-                return Stop.OVERFLOW.value, address, fuel
-            registers[_index(a)] = result
-        elif op == Op.SUBTRACT.value:
-            result, overflowed = checked_subtract(left, right)
-            if overflowed:
-                return Stop.OVERFLOW.value, address, fuel
-            registers[_index(a)] = result
-        elif op == Op.MULTIPLY.value:
-            result, overflowed = checked_multiply(left, right)
-            if overflowed:
-                return Stop.OVERFLOW.value, address, fuel
-            registers[_index(a)] = result
-        elif op == Op.DIVIDE.value or op == Op.REMAINDER.value:
-            if right == 0:
-                return Stop.ZERO_DIVISOR.value, address, fuel
-            if right == -1 and left == INT_MIN:
-                return Stop.OVERFLOW.value, address, fuel
-            if op == Op.DIVIDE.value:
-                registers[_index(a)] = truncated_divide(left, right)
-            else:
-                registers[_index(a)] = truncated_remainder(left, right)
-        elif op == Op.JUMP.value:
-            address = a
-            continue
-        elif op == Op.JUMP_EQUAL.value:
-            if left == right:
-                address = a
-                continue
-        elif op == Op.JUMP_UNEQUAL.value:
-            if left != right:
-                address = a
-                continue
-        elif op == Op.JUMP_LESS.value:
-            if left < right:
-                address = a
-                continue
-        elif op == Op.JUMP_AT_MOST.value:
-            if left <= right:
-                address = a
-                continue
-        elif op == Op.COUNT_DOWN.value:
-            registers[_index(code[at, 3])] = left - 1
-            if left > 1:
-                address = a
-                continue
-        elif op == Op.RECALL.value:
+        # Each op loads its own operands: the processor can then learn which must wait for a store.
+        if op & Op.RECALL.value:
+            row, back = _index(registers[b]), registers[c]
             # As an unsigned number, a step into the future is beyond any reach.
-            if _index(right) > _index(reach):
+            if _index(back) > _index(reach):
                 return Stop.FAILED.value, address, fuel
-            if _index(left) >= _index(history.shape[0]):
+            if row >= _index(history.shape[0]):
                 return Stop.REQUESTED.value, address, fuel
-            registers[_index(a)] = history[_index(left), _index(now - right)]
+            registers[_index(a)] = history[row, _index(now - back)]
+        elif op & Op.HALT.value:
+            return Stop.HALTED.value, address, fuel
+        elif op & Op.JUMP.value:
+            left, right = registers[b], registers[c]
+            if op & (Op.JUMP_LESS.value << ((left >= right) + (left > right))):
+                address = a
+                continue
+        elif op & Op.MOVE.value:
+            registers[_index(a)] = registers[b]
+        elif op <= Op.REMAINDER.value:
+            result, failed = _arithmetic(op, registers[b], registers[c])
+            if failed:
+                stop = Stop.OVERFLOW if registers[c] else Stop.ZERO_DIVISOR
+                return stop.value, address, fuel
+            registers[_index(a)] = result
+        elif op == Op.COUNT_DOWN.value:
+            registers[b] -= 1
+            if registers[b] > 0:
+                address = a
+                continue
         elif op == Op.PRINT.value:
             used = prints[0] + 2
-            prints[0], prints[used - 1], prints[used] = used, registers[_index(a)], left
+            prints[0], prints[used - 1], prints[used] = used, registers[_index(a)], registers[b]
             if used + 2 >= len(prints):
                 return Stop.PRINTS_FULL.value, address, fuel
-        elif op == Op.HALT.value:
-            return Stop.HALTED.value, address, fuel
         elif op == Op.REQUEST.value:
             return Stop.REQUESTED.value, address, fuel
         elif op == Op.FAIL.value:
             return Stop.FAILED.value, address, fuel
         address += 1
+
+
+@hot_loop
+def _arithmetic(op: int, left: int, right: int) -> tuple[int, bool]:
+    """The result, and whether there is none."""
+    if op == Op.ADD.value:
+        return checked_add(left, right)
+    if op == Op.SUBTRACT.value:
+        return checked_subtract(left, right)
+    if op == Op.MULTIPLY.value:
+        return checked_multiply(left, right)
+    if right == 0 or (right == -1 and left == INT_MIN):
+        return 0, True
+    if op == Op.DIVIDE.value:
+        return truncated_divide(left, right), False
+    return truncated_remainder(left, right), False

@@ -8,12 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kit.budgets import ByteBudget, Fuel
-from kit.bytecode import INSTRUCTION_WIDTH, Program, Stop
+from kit.bytecode import INSTRUCTION_FIELDS, Program, Stop
 from kit.diagnostics import DiagnosticError
 
 # Milliseconds of work. Between slices Python handles Ctrl-C and looks at `cancel`.
 FUEL_SLICE = 1 << 22
 _PRINTS_PER_FLUSH = 512
+_INSTRUCTION = np.dtype([(name, np.int64) for name in INSTRUCTION_FIELDS])
 
 
 class Cancelled(Exception):
@@ -46,7 +47,7 @@ class Machine:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.code = np.array(program.code, np.int64).reshape(-1, INSTRUCTION_WIDTH)
+        self.code = np.array(program.code, np.int64).view(_INSTRUCTION)
         self.registers = np.array(program.registers, np.int64)
         self.prints = np.zeros(1 + 2 * _PRINTS_PER_FLUSH, np.int64)
 

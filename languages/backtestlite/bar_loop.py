@@ -45,7 +45,7 @@ def new_ledger(lookback: int, fuel: int, fee: int, slippage: int) -> NDArray[np.
 @hot_loop
 def run_bars(
     ledgers: NDArray[np.void],
-    code: Integers,
+    code: NDArray[np.void],
     registers: Integers,
     prints: Integers,
     requests: Integers,
@@ -81,9 +81,9 @@ def run_bars(
                 break
             if stop != Stop.REQUESTED.value:
                 ledger.bar, ledger.address, ledger.fuel_used = bar, address, used
-                can_pay = code[address, 1] <= limit - used
+                can_pay = code[address]["cost"] <= limit - used
                 return PAUSED if stop == Stop.DRY.value and can_pay else stop
-            out = registers[code[address, 2] :][:1]
+            out = registers[code[address]["a"] :][:1]
             fill_indicator(requests[address, 0], requests[address, 1], rows, bar, out)
             address += 1
 

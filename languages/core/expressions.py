@@ -13,9 +13,14 @@ _ARITHMETIC = {
     "/": Op.DIVIDE,
     "%": Op.REMAINDER,
 }
-_JUMPS = {"==": Op.JUMP_EQUAL, "!=": Op.JUMP_UNEQUAL, "<": Op.JUMP_LESS, "<=": Op.JUMP_AT_MOST}
-_MIRRORED = {">": "<", ">=": "<="}
-_NEGATED = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_JUMPS = {
+    "==": Op.JUMP_EQUAL,
+    "!=": Op.JUMP_UNEQUAL,
+    "<": Op.JUMP_LESS,
+    "<=": Op.JUMP_AT_MOST,
+    ">": Op.JUMP_GREATER,
+    ">=": Op.JUMP_AT_LEAST,
+}
 _EAGER = frozenset((*ARITHMETIC, *EQUALITY, *ORDERING))
 
 
@@ -88,7 +93,7 @@ class ExpressionLowering:
         """Jumps to `label` if the condition `node` is `when`, and otherwise falls through."""
         if isinstance(node, Binary) and node.operator in LOGICAL:
             self._short_circuit(node, label, when)
-        elif isinstance(node, Binary) and node.operator in _NEGATED:
+        elif isinstance(node, Binary) and node.operator in _JUMPS:
             self.code.burn(1, node.span)
             self.compare(node, self.value(node.left), self.value(node.right), label, when=when)
         elif isinstance(node, Unary) and node.operator == "!":
@@ -106,10 +111,8 @@ class ExpressionLowering:
         elif left.kind != right.kind or left.kind is Kind.TAGGED:
             message = f"`{node.operator}` needs two integers or two booleans"
             self.require_same_kind(left, right, Diagnostic("E0202", message, node.span, "run"))
-        operator = node.operator if when else _NEGATED[node.operator]
-        if operator in _MIRRORED:
-            operator, left, right = _MIRRORED[operator], right, left
-        self.code.jump(label, _JUMPS[operator], left.register, right.register)
+        op = _JUMPS[node.operator]
+        self.code.jump(label, op if when else Op(op ^ Op.JUMP), left.register, right.register)
 
     def tag(self, slot: Slot) -> int:
         """A register that holds the kind of `slot` at run time."""
