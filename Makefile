@@ -32,6 +32,7 @@ $(INSTALLED): pyproject.toml constraints.txt
 	@echo "[3/4] Installing litetui, torch and the training libraries (a large download)"
 	@$(PIP) --editable ".[train,dev]"
 	@echo "[4/4] Compiling the evaluator, which is done only once"
-	@echo "lookback 2; let warm = sma(2);" | $(BIN)/litetui backtest - >/dev/null 2>&1
-	@echo "print 1;" | $(BIN)/litetui run - >/dev/null
+	@$(BIN)/litetui run data/examples/primes.prooflite >/dev/null
+	@$(BIN)/litetui backtest data/examples/crossover.stratlite \
+		--candles data/candles/synthetic-1h.csv >/dev/null
 	@touch $@

@@ -21,14 +21,16 @@ def display_name(path: str | Path) -> str:
 
 
 def read_text(path: str | Path, limit: int) -> str:
-    """UTF-8 text of at most `limit` bytes, with its line endings as they are."""
+    """UTF-8 text of at most `limit` bytes, with its LF or CRLF line endings as they are."""
     name = display_name(path)
     try:
         with nullcontext(sys.stdin.buffer) if path == STDIN else Path(path).open("rb") as file:
             content = file.read(limit + 1)
         if len(content) > limit:
             raise UserError(f"{name} is larger than the limit of {limit // MIB:,} MiB")
-        return content.decode("utf-8-sig")
+        text = content.decode("utf-8-sig")
+        # With only CRs, the first `//` comment would swallow the whole program.
+        return text if "\n" in text else text.replace("\r", "\n")
     except OSError as error:
         raise UserError(f"cannot read {describe(error)}") from error
     except UnicodeDecodeError as error:

@@ -16,7 +16,7 @@ def headline(report: Report, market: Market) -> list[tuple[str, str]]:
 def gate_verdict(rejection: str | None) -> str:
     if rejection:
         return f"not cleared: {rejection}"
-    return "cleared (it runs and trades; that says nothing of future profit)"
+    return "cleared: it runs and trades, which promises no profit"
 
 
 def summarise(report: Report, market: Market, gate_rejection: str | None) -> str:

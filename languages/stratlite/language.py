@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kit import DiagnosticError
 from languages.backtestlite import Report, verify
 from languages.backtestlite.summary import summarise
 from languages.record import Conditions, Language, Outcome
@@ -20,6 +21,10 @@ def _run(source: str, conditions: Conditions) -> Outcome:
     market = conditions.market
     if market is None:
         raise ValueError("a strategy needs a market to run on")
+    try:
+        market.require_data_for(source)
+    except DiagnosticError as refusal:
+        return Outcome.failed(refusal.diagnostic)
     fuel = conditions.fuel_or(DEFAULT_FUEL)
     verdict = verify(source, market.series, market.costs, fuel=fuel, cancel=conditions.cancel)
     if verdict.error:

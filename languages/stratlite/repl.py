@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from kit import DiagnosticError, Fuel, History, Machine
 from kit.machine import stop_if_set
+from languages.backtestlite import Market
 from languages.core.repl import Command, CoreRepl, describe
 from languages.core.tree import Value
 from languages.record import Reply
 from languages.stratlite.builtins import DEFAULT_FUEL, MAX_LOOKBACK, SIDE_NAMES
 from languages.stratlite.grammar import StratParser
 from languages.stratlite.lowering import StratLowering
-from languages.stratlite.series import Series
 from languages.stratlite.session import Holding, Session, Step, run_bar
 from languages.stratlite.strategy import compile_strategy
 
@@ -40,6 +40,7 @@ class StratRepl(CoreRepl):
     def evaluate(self, entry: str) -> Reply:
         reach = min(self._bar, MAX_LOOKBACK)
         body = StratParser(entry, reach).parse(StratParser.entry)
+        self._market.require_data_for(entry)
         holding, theirs = Holding(), {}
         # Asking about the market works even while the edited strategy does not compile.
         with suppress(DiagnosticError):
@@ -47,7 +48,7 @@ class StratRepl(CoreRepl):
             holding, theirs = session.holding, session.variables
         lowering = StratLowering(reach).lower(body, {**theirs, **self.variables})
         machine, fuel = Machine(lowering.code.finish()), Fuel(self.conditions.fuel_or(DEFAULT_FUEL))
-        history = History(self._series.rows, self._bar, reach)
+        history = History(self._market.series.rows, self._bar, reach)
         run_bar(machine, history, holding, fuel, self.conditions.cancel)
         value = self.keep(lowering, machine)
         # The strategy's own variables must go on following the cursor.
@@ -60,13 +61,13 @@ class StratRepl(CoreRepl):
         return super().reset(argument)
 
     @property
-    def _series(self) -> Series:
+    def _market(self) -> Market:
         assert self.conditions.market
-        return self.conditions.market.series
+        return self.conditions.market
 
     @property
     def _bar(self) -> int:
-        return min(self._cursor, len(self._series) - 1)
+        return min(self._cursor, len(self._market.series) - 1)
 
     def _step(self, count: str) -> str:
         """go forward one bar, or N, and show what the strategy did"""
@@ -77,7 +78,7 @@ class StratRepl(CoreRepl):
         return self._move(0, bar or str(self._bar))
 
     def _move(self, origin: int, distance: str) -> str:
-        last = len(self._series) - 1
+        last = len(self._market.series) - 1
         if not (distance.isdecimal() and len(distance) < 20 and origin + int(distance) <= last):
             return f"give a whole number that lands on a bar from 0 to {last}"
         self._cursor = origin + int(distance)
@@ -85,7 +86,7 @@ class StratRepl(CoreRepl):
         step = self._last_step
         did = f"target {SIDE_NAMES[step.target]}" if step.evaluated else "warming up"
         lines = [
-            f"bar {self._bar}: {describe(self._series[self._bar]._asdict())}",
+            f"bar {self._bar}: {describe(self._market.series[self._bar]._asdict())}",
             f"position {SIDE_NAMES[session.holding.position]}, {did}, fuel {step.fuel_used}",
             describe(session.variables),
             f"rolled back: {step.error}" if step.error else "",
@@ -94,10 +95,10 @@ class StratRepl(CoreRepl):
 
     def _catch_up(self) -> Session:
         """The edited strategy, having seen every bar up to the cursor."""
-        market, session = self.conditions.market, self._session
-        assert market
+        market, session = self._market, self._session
         following = self.program, market
         if session is None or following != self._followed or session.bars_seen > self._bar + 1:
+            market.require_data_for(self.program)
             session = Session(
                 compile_strategy(self.program),
                 fuel=self.conditions.fuel_or(DEFAULT_FUEL),
@@ -106,5 +107,5 @@ class StratRepl(CoreRepl):
             self._session, self._followed = session, following
         while session.bars_seen <= self._bar:
             stop_if_set(self.conditions.cancel)
-            self._last_step = session.step(self._series[session.bars_seen])
+            self._last_step = session.step(self._market.series[session.bars_seen])
         return session

@@ -100,9 +100,9 @@ class GenerateTab(Vertical):
     def _preview(self, event: OptionList.OptionHighlighted) -> None:
         for candidate in self._candidates[event.option_index :][:1]:
             verdict = plain(candidate.verdict, _LOOKS[candidate.status][1])
-            gives = plain(candidate.outcome.text[:_PREVIEW_CHARACTERS], "dim")
-            parts = plain(candidate.source.rstrip()), verdict, gives
-            self.query_one("#preview", Static).update(Content("\n\n").join(parts))
+            gives = plain(candidate.outcome.text[:_PREVIEW_CHARACTERS].rstrip(), "$text-accent")
+            parts = plain(candidate.source.rstrip()), gives, verdict
+            self.query_one("#preview", Static).update(Content("\n\n").join(filter(None, parts)))
 
     @on(OptionList.OptionSelected)
     def _open(self, event: OptionList.OptionSelected) -> None:

@@ -60,7 +60,7 @@ class Workbench(App[None]):
         with TabbedContent():
             for key, (name, tab) in enumerate(self._tabs.items(), 2):
                 yield TabPane(f"{name.title()} [dim]F{key}", tab, id=name)
-        yield Footer(compact=True)
+        yield Footer()
 
     def on_mount(self) -> None:
         for notice in self._notices:

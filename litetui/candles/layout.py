@@ -21,7 +21,7 @@ _NAMES = {
     "close": ("close", "c"),
     "volume": ("volume", "tickvol", "vol", "v"),
 }
-_NUMBER = re.compile(r"\s*[0-9][0-9.,]*\s*")
+_NUMBER = re.compile(r"\s*[0-9][0-9.,\s]*([eE][-+]?[0-9]+)?")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def find_layout(text: str, name: str) -> Layout:
                 return Layout(separator, index + 1, len(cells), columns)
         # Binance writes no header. Below a header that we cannot read, the order would be a guess.
         full = [i for i, cells in enumerate(rows) if sum(map(bool, cells)) >= len(_NAMES)]
-        if full and all(map(_NUMBER.fullmatch, rows[full[0]][1 : len(_NAMES)])):
+        if full and sum(bool(_NUMBER.fullmatch(cell)) for cell in rows[full[0]]) >= len(PRICES):
             in_order = {meaning: column for column, meaning in enumerate(_NAMES)}
             return Layout(separator, full[0], len(rows[full[0]]), in_order)
     raise UserError(

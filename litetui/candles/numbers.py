@@ -6,7 +6,7 @@ import polars as pl
 PLACES = 18
 
 _WITH_POINT = r"^(\d{1,3}(,\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?$"
-_WITH_COMMA = r"^([1-9]\d{0,2}(\.\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?$"
+_WITH_COMMA = r"^([1-9]\d{0,2}([.\s]\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?$"
 
 
 def uses_decimal_comma(cells: pl.Series, separator: str) -> bool | None:
@@ -22,7 +22,7 @@ def uses_decimal_comma(cells: pl.Series, separator: str) -> bool | None:
 def exact(cells: pl.Series, decimal_comma: bool) -> pl.Series:
     """Null where a cell is no number."""
     if decimal_comma:
-        plain = cells.str.replace_all(".", "", literal=True).str.replace(",", ".", literal=True)
+        plain = cells.str.replace_all(r"[.\s]", "").str.replace(",", ".", literal=True)
         cells = plain.set(~cells.str.contains(_WITH_COMMA), None)
     elif cells.str.contains(",", literal=True).any():
         plain = cells.str.replace_all(",", "", literal=True)

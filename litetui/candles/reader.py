@@ -22,10 +22,12 @@ _SUSPECT_PRICE_RATIO, _SUSPECT_GAP_IN_BARS = 1.25, 4
 def read_market(paths: Sequence[str]) -> tuple[Market, list[str]]:
     """The market, and notices about anything that was adjusted or looks wrong."""
     notices: list[str] = []
-    tables = [
-        read_table(path, notices).with_columns(file=pl.lit(path, pl.Categorical)) for path in paths
-    ]
+    tables = [read_table(path).with_columns(file=pl.lit(path, pl.Categorical)) for path in paths]
     table = _in_order(pl.concat(tables), len(paths), notices)
+    has_volume = not table["volume"].has_nulls()
+    if not has_volume:
+        notices.append("there is no column called volume, so strategies that read it cannot run")
+        table = table.with_columns(pl.col("volume").fill_null(0))
     price_decimals = decimals_needed(pl.concat(table.select(PRICES)), _CENTS)
     volume_decimals = _volume_decimals(table["volume"], notices)
     ticks = [to_ticks(table[field], price_decimals) for field in PRICES]
@@ -36,7 +38,8 @@ def read_market(paths: Sequence[str]) -> tuple[Market, list[str]]:
         raise UserError(f"{_place(table, bar)}: {_incoherence(table, bar, price_decimals)}")
     notices += _suspect_joins(table, series)
     name = " + ".join(Path(path).name for path in paths)
-    return Market(name, series, Costs.typical(series), price_decimals, volume_decimals), notices
+    scales = price_decimals, volume_decimals if has_volume else None
+    return Market(name, series, Costs.typical(series), *scales), notices
 
 
 def _in_order(table: pl.DataFrame, files: int, notices: list[str]) -> pl.DataFrame:

@@ -13,24 +13,22 @@ from litetui.files import MIB, read_text
 MAX_FILE_BYTES = 1024 * MIB
 
 
-def read_table(path: str, notices: list[str]) -> pl.DataFrame:
-    """`line`, `time` (null if the file has none), and the five fields as exact numbers."""
+def read_table(path: str) -> pl.DataFrame:
+    """`line`, `time`, and the five fields as exact numbers. A column that it lacks is null."""
     text = read_text(path, MAX_FILE_BYTES)
     layout = find_layout(text, path)
     cells = _cells(text, layout, path)
     if cells.is_empty():
         raise UserError(f"{path} has a header but no candles")
-    if "volume" not in cells.columns:
-        notices.append(f"{path} has no column called volume, so `volume()` reads 0")
-        cells = cells.with_columns(volume=pl.lit("0"))
+    fields = [field for field in FIELDS if field in cells.columns]
 
-    decimal_comma = uses_decimal_comma(pl.concat(cells.select(FIELDS)), layout.separator)
+    decimal_comma = uses_decimal_comma(pl.concat(cells.select(fields)), layout.separator)
     if decimal_comma is None:
         raise UserError(
             f"{path}: cannot tell whether a number such as {excerpt(cells['open'][0] or '')} has "
             "decimals or thousands; save it with commas between columns, and decimal points"
         )
-    columns = {field: exact(cells[field], decimal_comma) for field in FIELDS}
+    columns = {field: exact(cells[field], decimal_comma) for field in fields}
     if "time" in cells.columns:
         try:
             columns["time"] = microseconds(cells["time"])
@@ -44,8 +42,8 @@ def read_table(path: str, notices: list[str]) -> pl.DataFrame:
             row = cells.row(column.is_null().arg_true()[0], named=True)
             problem = f"`{excerpt(row[meaning])}` cannot be read" if row[meaning] else "is empty"
             raise UserError(f"{path}, line {row['line']}: the {meaning} {problem}")
-    columns.setdefault("time", pl.Series([None] * len(cells), dtype=pl.Int64))
-    return pl.DataFrame({"line": cells["line"], **columns})
+    absent = {"time": pl.lit(None, pl.Int64), "volume": pl.lit(None, pl.Int128)}
+    return cells.select("line", **(absent | columns))
 
 
 def _cells(text: str, layout: Layout, path: str) -> pl.DataFrame:

@@ -22,7 +22,9 @@ class AmbiguousDates(Exception):
 def microseconds(cells: pl.Series) -> pl.Series:
     """Since 1970. Null where a cell is not written like the first."""
     first: str = cells[0] or ""
-    if first.isdecimal() and not (len(first) == 8 and _parse(cells.head(1), "%Y%m%d").count()):
+    if first.removesuffix(".0").isdecimal() and not (
+        len(first) == 8 and _parse(cells.head(1), "%Y%m%d").count()
+    ):
         return _from_epoch(cells)
     readings = []
     for date in _DATES:
@@ -48,7 +50,7 @@ def _parse(cells: pl.Series, form: str) -> pl.Series:
 
 def _from_epoch(cells: pl.Series) -> pl.Series:
     # Each row by its own size, because Binance went from milliseconds to microseconds in 2025.
-    count = pl.lit(cells.cast(pl.Int64, strict=False))
+    count = pl.lit(cells.str.strip_suffix(".0").cast(pl.Int64, strict=False))
     scaled = (
         pl.when(count < 10**11)
         .then(count * 10**6)

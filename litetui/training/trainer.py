@@ -40,7 +40,7 @@ def train(run: RunFolder, listener: Callable[[RunEvent], None]) -> None:
             message = describe(error) if isinstance(error, OSError) else str(error) or repr(error)
             run.log(Ended("failed", message))
             raise UserError(message) from error
-        solves = f"{best.solved} of {best.validation_tasks} validation tasks"
+        solves = f"{best.solved} of {best.validation_tasks} new tasks of the kinds it was taught"
         report(Ended("finished", f"exported {best.name}, which solves {solves}"))
 
 

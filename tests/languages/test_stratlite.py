@@ -104,7 +104,8 @@ def test_a_live_session_decides_as_the_backtest_does(source):
 
 
 def test_a_bar_that_faults_changes_nothing():
-    source = "var n = 0; var k = 0; n = n + 1; k = close(0) == 5; signal long; if k { signal short; n = 1 / 0; } k = 0;"
+    source = """var n = 0; var k = 0; n = n + 1; k = close(0) == 5; signal long;
+        if k { signal short; n = 1 / 0; } k = 0;"""
     session = Session(compile_strategy(source))
     session.step(flat(4))
     faulted = session.step(flat(5))

@@ -46,6 +46,8 @@ LAYOUTS = {
     "binance with a header": "open_time,open,high,low,close,volume,close_time,quote_volume,"
     "count,taker_buy_volume,taker_buy_quote_volume,ignore\n" + binance(10**3),
     "windows": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "old mac": CLEAN.replace("\n", "\r"),
+    "thousands as spaces": CLEAN.replace(",", ";").replace(".", ",").replace("1130", "1\xa0130"),
     "tabs and capitals": CLEAN.replace(",", "\t").upper(),
     "spaces": CLEAN.replace(",", " , "),
     "decimal commas": CLEAN.replace(",", ";").replace(".", ","),
@@ -75,6 +77,14 @@ def test_prices_are_exact_where_a_float_is_not():
 def test_ticks_are_finer_than_cents_only_if_the_data_is():
     market, _ = read(f"{HEADER}\n1,0.00000812,0.000009,0.000008,0.0000085,1")
     assert (market.series[0].open, market.money(812)) == (812, "0.00000812")
+
+
+def test_missing_volumes_are_never_read_as_zeros(cli):
+    Path("index.csv").write_text("\n".join(line.rpartition(",")[0] for line in CLEAN.split()))
+    assert cli("backtest", "-", "--candles", "index.csv", stdin="signal long;").status == 0
+    ran = cli("backtest", "-", "--candles", "index.csv", stdin="let v = volume(0);")
+    assert (ran.status, ran.out) == (1, "")
+    assert "E0305" in ran.err
 
 
 def test_files_join_in_any_order_and_may_overlap():

@@ -23,6 +23,8 @@ class Editor(TextArea):
         self._underlines: dict[int, list[tuple[int, int]]] = {}
         super().__init__(source, soft_wrap=False, show_line_numbers=True, tab_behavior="indent")
         self.indent_width = 2
+        # Its style would paint over the colours of the very line that is being typed.
+        self.highlight_cursor_line = False
 
     def underline(self, source: SourceMap, problems: Iterable[Diagnostic]) -> None:
         """Marks each problem on the line where it starts."""

@@ -39,9 +39,11 @@ class View(OutcomeView):
             colour = "$text-warning" if outcome.gate else "$text-success"
             lines.append(plain(f"gate {gate_verdict(outcome.gate)}", colour))
             bars = _turning_points(report.equity)
-            plot.margin_top, plot.margin_bottom, plot.margin_left = 0, 1, 9
             plot.clear()
             money = report.equity[bars] / 10.0**market.price_decimals
+            plot.margin_top, plot.margin_bottom = 0, 1
+            plot.margin_left = max(len(market.money(int(abs(report.equity).max()))) - 1, 6)
+            plot.set_xticks([0, report.bars_seen // 2])
             line_colour = self.app.current_theme.accent or "white"
             plot.plot(bars, money, line_style=line_colour, hires_mode=HiResMode.BRAILLE)
             margin = 0.0 if np.ptp(money) else 1.0
