@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, Vertical, VerticalScroll
 from textual.screen import ModalScreen
-from textual.widgets import Button, Input, Static
+from textual.widgets import Button, Input, Markdown, Static
 
 from litetui.app.plain import plain
 
@@ -46,6 +46,8 @@ class Confirm(ModalScreen[bool]):
 
 
 class Page(ModalScreen[None]):
+    """A page of our own Markdown."""
+
     BINDINGS: ClassVar[list[BindingType]] = [("escape,f1,q", "dismiss", "Close")]
 
     def __init__(self, text: str) -> None:
@@ -55,4 +57,4 @@ class Page(ModalScreen[None]):
     def compose(self) -> ComposeResult:
         with VerticalScroll(classes="page") as page:
             page.border_subtitle = "Esc closes"
-            yield Static(plain(self._text))
+            yield Markdown(self._text)

@@ -100,7 +100,8 @@ class GenerateTab(Vertical):
     def _preview(self, event: OptionList.OptionHighlighted) -> None:
         for candidate in self._candidates[event.option_index :][:1]:
             verdict = plain(candidate.verdict, _LOOKS[candidate.status][1])
-            gives = plain(candidate.outcome.text[:_PREVIEW_CHARACTERS].rstrip(), "$text-accent")
+            output = candidate.outcome.text[:_PREVIEW_CHARACTERS].rstrip()
+            gives = plain("it gives:\n", "dim") + plain(output) if output else None
             parts = plain(candidate.source.rstrip()), gives, verdict
             self.query_one("#preview", Static).update(Content("\n\n").join(filter(None, parts)))
 

@@ -5,6 +5,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from kit.text import excerpt
 from languages.record import RUNGS, Conditions, Language, Outcome, Rung
 from litetui.generation.sampler import Sample
 
@@ -56,7 +57,9 @@ def verify(
         return judged("ok", "unchecked", language.established + _UNCHECKED)
     if outcome.text.split() != expected.split():
         return judged("gate", "rejected", "its output is not what you expect")
-    return judged("ok", "checked", "met your check: it prints what you expect")
+    return judged(
+        "ok", "checked", f"met your check: it prints {excerpt(' '.join(expected.split()))}"
+    )
 
 
 def rank(candidates: Sequence[Candidate]) -> list[Candidate]:

@@ -120,6 +120,24 @@ async def test_a_huge_app_does_no_harm(workbench, source):
         assert 1 <= len(session.one("#stage").query(Static)) <= 300
 
 
+async def test_every_theme_and_size_can_draw_a_backtest_and_a_problem(workbench):
+    Path("one.csv").write_text(f"1,1,{2**53 // 100},1,{2**53 // 100},1")
+    async with workbench("s.stratlite", "signal long; if false { let x = typo; } // a") as session:
+        await session.press("ctrl+r", "x", "enter")
+        for theme in ("textual-light", *(t for t in session.app.available_themes if "ansi" in t)):
+            session.app.theme = theme
+            session.app.edit.pane.evaluate()
+            await session.settle()
+            assert "typo" in session.app.export_screenshot()
+        await session.press("ctrl+t")
+        await session.answer("one.csv")
+        await session.until(lambda: "one.csv" in session.texts(OutcomeView))
+        for size in ((1, 1), (30, 12), (45, 16), (160, 50)):
+            await session.pilot.resize_terminal(*size)
+            await session.settle()
+        assert "one.csv" in session.app.export_screenshot()
+
+
 async def test_saving_keeps_line_endings_and_permissions(workbench):
     async with workbench("a.prooflite", "print 1;\r\n") as session:
         path = Path("a.prooflite")

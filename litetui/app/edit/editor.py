@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import ClassVar
 
 from rich.text import Text
 from textual.widgets import TextArea
@@ -18,6 +19,10 @@ _MOST_UNDERLINES = 100
 
 
 class Editor(TextArea):
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"editor--{kind}" for kind in (*_PIECES.groupindex, "problem")
+    }
+
     def __init__(self, language: Language, source: str) -> None:
         self._keywords = language.lexer.keywords
         self._underlines: dict[int, list[tuple[int, int]]] = {}
@@ -38,12 +43,13 @@ class Editor(TextArea):
 
     def get_line(self, line_index: int) -> Text:
         line = printable(self.document.get_line(line_index))
-        text, theme = Text(line, end="", no_wrap=True), self.app.current_theme
-        styles = {"comment": "dim italic", "string": theme.success, "number": theme.accent}
-        for piece in _PIECES.finditer(line, 0, _COLOURED_COLUMNS):
-            style = f"bold {theme.primary}" if piece[0] in self._keywords else None
-            if style := style or styles.get(piece.lastgroup or ""):
-                text.stylize(style, *piece.span())
-        for start, end in self._underlines.get(line_index, ()):
-            text.stylize(f"underline bold {theme.error or ''}", start, end)
+        text = Text(line, end="", no_wrap=True)
+        marks = [
+            (piece.lastgroup, *piece.span())
+            for piece in _PIECES.finditer(line, 0, _COLOURED_COLUMNS)
+            if piece.lastgroup != "word" or piece[0] in self._keywords
+        ]
+        marks += [("problem", *span) for span in self._underlines.get(line_index, ())]
+        for kind, start, end in marks:
+            text.stylize(self.get_component_rich_style(f"editor--{kind}"), start, end)
         return text

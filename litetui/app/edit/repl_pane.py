@@ -21,6 +21,7 @@ _LINES_KEPT = 1000
 
 class ReplPane(Vertical):
     BORDER_TITLE = "REPL"
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"repl--error"}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up", "recall(-1)", "Earlier entry", show=False),
         Binding("down", "recall(1)", "Later entry", show=False),
@@ -69,7 +70,7 @@ class ReplPane(Vertical):
             log.write(Text("\n".join(printable(reply.text).split("\n")[-_LINES_KEPT:])))
         if reply.error:
             report = SourceMap(entry, "entry").render(reply.error)
-            log.write(Text(report, self.app.current_theme.error or ""))
+            log.write(Text(report, self.get_component_rich_style("repl--error")))
 
     def _enter(self, entry: str) -> Reply:
         program, conditions = self._surroundings()

@@ -1,5 +1,7 @@
 """A strategy's backtest and equity curve."""
 
+from typing import ClassVar
+
 import numpy as np
 from numpy.typing import NDArray
 from textual.app import ComposeResult
@@ -18,6 +20,7 @@ _MOST_BUCKETS = 300
 
 class View(OutcomeView):
     BORDER_TITLE = "Backtest"
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"equity--line"}
 
     def compose(self) -> ComposeResult:
         yield Static()
@@ -43,8 +46,8 @@ class View(OutcomeView):
             money = report.equity[bars] / 10.0**market.price_decimals
             plot.margin_top, plot.margin_bottom = 0, 1
             plot.margin_left = max(len(market.money(int(abs(report.equity).max()))) - 1, 6)
-            plot.set_xticks([0, report.bars_seen // 2])
-            line_colour = self.app.current_theme.accent or "white"
+            plot.set_xticks([0, max(1, report.bars_seen // 2)])
+            line_colour = str(self.get_component_rich_style("equity--line"))
             plot.plot(bars, money, line_style=line_colour, hires_mode=HiResMode.BRAILLE)
             margin = 0.0 if np.ptp(money) else 1.0
             plot.set_ylimits(money.min() - margin, money.max() + margin)
