@@ -1,5 +1,6 @@
 """Small modal screens. Escape always backs out."""
 
+import os
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -12,6 +13,8 @@ from litetui.app.plain import plain
 
 
 class Ask(ModalScreen[str | None]):
+    """Asks for the name of a file."""
+
     BINDINGS: ClassVar[list[BindingType]] = [("escape", "dismiss(None)", "Cancel")]
 
     def __init__(self, question: str, answer: str = "") -> None:
@@ -24,7 +27,8 @@ class Ask(ModalScreen[str | None]):
             yield Input(self._answer)
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        self.dismiss(event.value.strip())
+        # Not Path.expanduser, which raises for a name such as ~draft.
+        self.dismiss(os.path.expanduser(event.value.strip()))  # noqa: PTH111
 
 
 class Confirm(ModalScreen[bool]):

@@ -98,10 +98,9 @@ class Workbench(App[None]):
         answer = await self.push_screen_wait(Ask(question))
         if answer is None:
             return
-        pattern = str(Path(answer).expanduser())
-        matches = [] if Path(pattern).exists() else sorted(glob.glob(pattern))  # noqa: PTH207
         try:
-            paths = (matches or [pattern]) if answer else []
+            matches = [] if Path(answer).exists() else sorted(glob.glob(answer))  # noqa: PTH207
+            paths = (matches or [answer]) if answer else []
             self._market, notices = await asyncio.to_thread(load_market, paths)
         except (UserError, OSError) as error:
             complain(self, error)

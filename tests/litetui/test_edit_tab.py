@@ -160,6 +160,17 @@ async def test_nothing_is_overwritten_or_dropped_without_asking(workbench):
         assert session.app.is_running
 
 
+@pytest.mark.parametrize("key", ["ctrl+s", "ctrl+o", "ctrl+t"])
+@pytest.mark.parametrize("name", ["~nobody-at-all/a", "a" * 300], ids=["tilde", "long"])
+async def test_an_unusable_file_name_is_a_message_and_loses_nothing(workbench, key, name):
+    async with workbench() as session:
+        await session.press("x", key)
+        await session.answer(name)
+        await session.until(lambda: session.app._notifications or not session.app.is_running)
+        assert [each.severity for each in session.app._notifications] == ["error"]
+        assert session.app.edit.current.source.startswith("x")
+
+
 async def test_an_example_is_saved_under_a_new_name_and_files_open(workbench):
     Path("b.applite").write_text("label 5;")
     async with workbench() as session:

@@ -92,7 +92,7 @@ class EditTab(Vertical):
     async def action_open(self) -> None:
         if name := await self.app.push_screen_wait(Ask("Open or create which file?")):
             try:
-                await self.show(Document.of_file(Path(name).expanduser()))
+                await self.show(Document.of_file(Path(name)))
             except (UserError, OSError) as error:
                 complain(self, error)
 
@@ -104,7 +104,7 @@ class EditTab(Vertical):
             if not name:
                 return
             ending = f".{document.language}"
-            path = Path(name if name.lower().endswith(ending) else name + ending).expanduser()
+            path = Path(name if name.lower().endswith(ending) else name + ending)
         try:
             question = Confirm(f"{path} holds other text. Replace it?", "Replace")
             if not document.would_overwrite(path) or await self.app.push_screen_wait(question):
