@@ -1,7 +1,9 @@
 """Lowers expressions to bytecode. Types are settled here wherever the source settles them."""
 
+from collections.abc import Container
+
 from kit import Assembler, Diagnostic, Label, Op, Span
-from languages.core.grammar import ARITHMETIC, EQUALITY, LOGICAL, ORDERING
+from languages.core.grammar import LOGICAL, ORDERING
 from languages.core.scopes import Scopes
 from languages.core.slots import Kind, Slot
 from languages.core.tree import Binary, Call, Expression, Literal, Name, Unary, Value, left_spine
@@ -21,7 +23,7 @@ _JUMPS = {
     ">": Op.JUMP_GREATER,
     ">=": Op.JUMP_AT_LEAST,
 }
-_EAGER = frozenset((*ARITHMETIC, *EQUALITY, *ORDERING))
+_EAGER = frozenset((*_ARITHMETIC, *_JUMPS))
 
 
 class ExpressionLowering:
@@ -41,7 +43,8 @@ class ExpressionLowering:
     def value(self, node: Expression, into: int | None = None) -> Slot:
         """Evaluates `node`. The result may be put straight in the register `into`."""
         if isinstance(node, Binary) and node.operator in _EAGER:
-            left, spine = self._enter_chain(node)
+            first, spine = self._enter_chain(node, _EAGER)
+            left = self.value(first)
             for step in spine:
                 right = self.value(step.right)
                 left = self.apply(step, left, right, into if step is node else None)
@@ -140,16 +143,17 @@ class ExpressionLowering:
         self._expect(left, Kind.INTEGER, node.left.span)
         self._expect(right, Kind.INTEGER, node.right.span)
 
-    def _enter_chain(self, node: Binary) -> tuple[Slot, list[Binary]]:
-        first, spine = left_spine(node, _EAGER)
+    def _enter_chain(
+        self, node: Binary, operators: Container[str]
+    ) -> tuple[Expression, list[Binary]]:
+        """Pays for each operation, outermost first, as a walk down to the first operand would."""
+        first, spine = left_spine(node, operators)
         for step in reversed(spine):
             self.code.burn(1, step.span)
-        return self.value(first), spine
+        return first, spine
 
     def _short_circuit(self, node: Binary, label: Label, when: bool) -> None:
-        first, spine = left_spine(node, (node.operator,))
-        for step in reversed(spine):
-            self.code.burn(1, step.span)
+        first, spine = self._enter_chain(node, (node.operator,))
         *early, last = first, *(step.right for step in spine)
         deciding = node.operator == "||"
         past = Label()

@@ -21,7 +21,6 @@ from languages.core.tree import (
 LOGICAL = ("||", "&&")
 EQUALITY = ("==", "!=")
 ORDERING = ("<", "<=", ">", ">=")
-ARITHMETIC = ("+", "-", "*", "/", "%")
 
 _LOOSEST_FIRST = (("||",), ("&&",), EQUALITY, ORDERING, ("+", "-"), ("*", "/", "%"))
 PRECEDENCE = {

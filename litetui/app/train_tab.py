@@ -65,8 +65,7 @@ class TrainTab(Vertical):
         names = self.query_one("#languages", Select).selection or ()
         preset = settings.QUICK if self.query_one("#quick", Select).value else settings.FULL
         try:
-            require_training_libraries()
-            self._require_idle()
+            self._require_ready()
             self._launch(RunFolder.create(new_run_path(names), replace(preset, languages=names)))
         except (UserError, OSError) as error:
             complain(self, error)
@@ -74,7 +73,7 @@ class TrainTab(Vertical):
     @on(Button.Pressed, "#resume")
     def _resume(self) -> None:
         try:
-            self._require_idle()
+            self._require_ready()
             if self._run:
                 self._launch(self._run)
         except (UserError, OSError) as error:
@@ -92,7 +91,8 @@ class TrainTab(Vertical):
     def _run(self) -> RunFolder | None:
         return self.query_one("#run", Select).selection
 
-    def _require_idle(self) -> None:
+    def _require_ready(self) -> None:
+        require_training_libraries()
         for run in filter(self._is_running, known_runs()):
             raise UserError(f"{run.path.name} is still training: wait for it, or stop it")
 

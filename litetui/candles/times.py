@@ -27,9 +27,9 @@ def microseconds(cells: pl.Series) -> pl.Series:
     ):
         return _from_epoch(cells)
     readings = []
+    # Spreadsheets drop the clock at midnight, so the rows of one file can differ in it.
+    samples = pl.concat([cells.head(2), cells.tail(1)])
     for date in _DATES:
-        # Spreadsheets drop the clock at midnight, so the rows of one file can differ in it.
-        samples = pl.concat([cells.head(2), cells.tail(1)])
         forms = [date + clock for clock in _CLOCKS if _parse(samples, date + clock).count()]
         if forms:
             readings.append(pl.select(pl.coalesce(_parse(cells, f) for f in forms)).to_series())

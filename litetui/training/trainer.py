@@ -8,7 +8,6 @@ from subprocess import DEVNULL, STDOUT, Popen
 
 from litetui.errors import UserError, describe
 from litetui.processes import module_command
-from litetui.training.base_model import require_training_libraries
 from litetui.training.events import Ended, RunEvent, Started
 from litetui.training.run_folder import RunFolder
 from litetui.training.run_index import remember
@@ -46,7 +45,6 @@ def train(run: RunFolder, listener: Callable[[RunEvent], None]) -> None:
 
 def launch(run: RunFolder) -> Popen[bytes]:
     """Trains in a process of its own, which outlives the app and the terminal."""
-    require_training_libraries()
     remember(run)
     with run.trainer_log.open("ab") as log:
         command = module_command("litetui", "train", "--out", str(run.path))
