@@ -2,7 +2,7 @@
 
 from kit.assembler import Assembler, Label
 from kit.budgets import ByteBudget, Fuel
-from kit.bytecode import Op, Program
+from kit.bytecode import Op, Program, Usage
 from kit.capabilities import Capability, CapabilityTable
 from kit.diagnostics import Diagnostic, DiagnosticError, Span, compile_error, run_error
 from kit.hashing import fnv1a64
@@ -37,6 +37,7 @@ __all__ = [
     "SourceMap",
     "Span",
     "Token",
+    "Usage",
     "compile_error",
     "fnv1a64",
     "guarded",

@@ -18,7 +18,10 @@ class Label:
 
 
 class Assembler:
-    def __init__(self) -> None:
+    def __init__(self, *, profiled: bool = False) -> None:
+        """A profiled program counts how often each burn is paid, and so runs more slowly."""
+        self._profiled = profiled
+        self._counters: dict[int, int] = {}
         self._code: list[int] = []
         self._registers: list[int] = []
         self._constants: dict[int, int] = {}
@@ -104,7 +107,13 @@ class Assembler:
     def finish(self) -> Program:
         self.halt()
         program = Program(
-            self._code, self._registers, self._burns, self._spans, self._faults, self._requests
+            self._code,
+            self._registers,
+            self._burns,
+            self._spans,
+            self._faults,
+            self._requests,
+            self._counters,
         )
         for address, label in self._jumps:
             target = label.address
@@ -120,6 +129,12 @@ class Assembler:
         return program
 
     def _emit(self, op: Op, a: int = 0, b: int = 0, c: int = 0) -> int:
+        if self._profiled and self._owed:
+            counter = self.register()
+            self._counters[self._append(Op.ADD, counter, counter, self.constant(1))] = counter
+        return self._append(op, a, b, c)
+
+    def _append(self, op: Op, a: int, b: int, c: int) -> int:
         count = len(self._registers)
         if not (0 <= a < count and 0 <= b < count and 0 <= c < count):
             raise ValueError("an operand is not a register of this program")

@@ -7,6 +7,7 @@ name 64-bit registers, except that `a` of a jump is an address.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from kit.budgets import Fuel
 from kit.diagnostics import Diagnostic, Span
@@ -56,6 +57,14 @@ Fault = Callable[[int], Diagnostic]
 Burn = tuple[int, Span]
 
 
+class Usage(NamedTuple):
+    """How often one burn was paid, and the fuel that this came to."""
+
+    span: Span
+    runs: int
+    fuel: int
+
+
 @dataclass(frozen=True)
 class Program:
     """Code, the registers' first values, and what explains each way of stopping, by address."""
@@ -66,6 +75,8 @@ class Program:
     spans: Mapping[int, Span]
     faults: Mapping[int, Fault]
     requests: Mapping[int, object]
+    # In a profiled program, the register that counts the payments at each address.
+    counters: Mapping[int, int]
 
     def cost(self, address: int) -> int:
         return self.code[address * INSTRUCTION_WIDTH + 1]

@@ -43,7 +43,7 @@ class Lexer:
         strings: bool = False,
     ) -> None:
         self.keywords = frozenset(keywords)
-        self._hexadecimal = hexadecimal
+        self.has_strings, self._hexadecimal = strings, hexadecimal
         longest_first = sorted(symbols, key=len, reverse=True)
         self._pattern = re.compile(
             r"(?:[ \t\r\n]+|//[^\n]*)*+(?:"
@@ -72,7 +72,10 @@ class Lexer:
             elif group == "integer":
                 tokens.append(Token(INTEGER, span, text, self._integer(text, span)))
             elif group == "comment":
-                position = _comment_end(source, span[0])
+                position = comment_end(source, span[0])
+                if not position:
+                    hint = "each `/*` needs its own `*/`"
+                    raise compile_error("E0002", "this comment is never closed", span, hint)
             elif group == "string":
                 tokens.append(_string(source, span[0]))
                 position = tokens[-1].span[1]
@@ -108,15 +111,14 @@ def _stray(source: str, offset: int) -> DiagnosticError:
     return compile_error("E0001", f"unexpected character {shown}", (offset, offset + 1))
 
 
-def _comment_end(source: str, start: int) -> int:
+def comment_end(source: str, start: int) -> int:
+    """Just past the comment that opens at `start`, or 0 if it is never closed."""
     depth = 0
     for edge in _COMMENT_EDGE.finditer(source, start):
         depth += 1 if edge[0] == "/*" else -1
         if depth == 0:
             return edge.end()
-    raise compile_error(
-        "E0002", "this comment is never closed", (start, start + 2), "each `/*` needs its own `*/`"
-    )
+    return 0
 
 
 def _string(source: str, start: int) -> Token:

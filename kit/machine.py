@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from kit.budgets import ByteBudget, Fuel
-from kit.bytecode import INSTRUCTION_FIELDS, Program, Stop
+from kit.bytecode import INSTRUCTION_FIELDS, Program, Stop, Usage
 from kit.diagnostics import DiagnosticError
 
 # Milliseconds of work. Between slices Python handles Ctrl-C and looks at `cancel`.
@@ -53,6 +53,15 @@ class Machine:
 
     def read(self, register: int) -> int:
         return self.registers.item(register)
+
+    def profile(self) -> list[Usage]:
+        """Every burn of a profiled program, summed over all runs so far."""
+        counts = self.registers.tolist()
+        return [
+            Usage(span, counts[counter], counts[counter] * amount)
+            for address, counter in self.program.counters.items()
+            for amount, span in self.program.burns[address]
+        ]
 
     def run(
         self,

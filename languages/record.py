@@ -6,11 +6,15 @@ from importlib.resources import files
 from threading import Event
 from typing import TYPE_CHECKING, Literal, Protocol, Self
 
-from kit import Diagnostic, Lexer
+from kit import Diagnostic, DiagnosticError, Lexer, Usage
+from kit.hashing import hex64
+from languages.core.formatting import layout
+from languages.core.keys import novelty_key, shape_key
 
 if TYPE_CHECKING:
     from languages.applite import AppEvent
     from languages.backtestlite import Market
+    from languages.rewards import Rewards
 
 # Where a program was stopped, or "ok" if it was not.
 Rung = Literal["compile", "run", "gate", "ok"]
@@ -26,6 +30,16 @@ class Conditions:
     market: "Market | None" = None
     events: Sequence["AppEvent"] = ()
     cancel: Event | None = None
+    # Worth the time when a person will read the outcome: a fuel profile, and a backtest in full.
+    detailed: bool = False
+    # In ticks. What a backtest's percentages are of.
+    capital: int | None = None
+
+    @property
+    def required_market(self) -> "Market":
+        if self.market is None:
+            raise ValueError("a strategy needs a market to run on")
+        return self.market
 
     def fuel_or(self, default: int) -> int:
         return default if self.fuel is None else self.fuel
@@ -45,6 +59,9 @@ class Outcome:
     notice: str | None = None
     # Two programs count as the same when this is equal.
     behaviour: Hashable = None
+    # What the run showed to be amiss, short of a fault.
+    warnings: Sequence[Diagnostic] = ()
+    profile: Sequence[Usage] = ()
 
     @classmethod
     def failed(cls, error: Diagnostic) -> Self:
@@ -77,6 +94,7 @@ class Language:
     default_fuel: int
     # What gets a fresh tank of fuel.
     fuel_per: str
+    parse: Callable[[str], object]
     check: Callable[[str], list[Diagnostic]]
     run: Callable[[str, Conditions], Outcome]
     # Like `run`, but exercises the program enough to compare its behaviour with another's.
@@ -84,11 +102,25 @@ class Language:
     # What a clean probe establishes, and no more.
     established: str
     new_repl: Callable[[], Repl]
+    rewards: "Rewards"
     needs_market: bool = False
 
     @property
     def card(self) -> str:
         return (files("languages") / self.name / "card.md").read_text(encoding="utf-8")
+
+    def format(self, source: str) -> str:
+        """Raises `DiagnosticError` if `source` does not parse."""
+        self.parse(source)
+        return layout(source, self.lexer)
+
+    def keys(self, source: str) -> tuple[str, str]:
+        """The novelty key and the shape key. What does not parse has the first for both."""
+        novelty = novelty_key(source, has_strings=self.lexer.has_strings)
+        try:
+            return hex64(novelty), hex64(shape_key(self.parse(source)))
+        except DiagnosticError:
+            return hex64(novelty), hex64(novelty)
 
     def examine(self, source: str, conditions: Conditions) -> Outcome:
         """Probes a program, and faults it too for a mistake in a branch that the probe missed."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from threading import Event
 from types import MappingProxyType
 
-from kit import ByteBudget, Diagnostic, DiagnosticError, Fuel, Machine, run_error
+from kit import ByteBudget, Diagnostic, DiagnosticError, Fuel, Machine, Usage, run_error
 from kit.text import excerpt
 from languages.applite.frame import Frame
 from languages.applite.grammar import parse
@@ -13,7 +13,7 @@ from languages.applite.limits import DEFAULT_FUEL, MAX_STATE_BYTES, MAX_STRING_B
 from languages.applite.lowering import AppLowering
 from languages.applite.nodes import Node
 from languages.applite.typecheck import check_types
-from languages.core.tree import Value
+from languages.core.tree import Value, initial_values
 
 
 @dataclass(frozen=True)
@@ -37,12 +37,17 @@ class App:
     """Compiling, rendering and events all raise `DiagnosticError` on a fault."""
 
     def __init__(
-        self, source: str, *, fuel: int = DEFAULT_FUEL, cancel: Event | None = None
+        self,
+        source: str,
+        *,
+        fuel: int = DEFAULT_FUEL,
+        cancel: Event | None = None,
+        profiled: bool = False,
     ) -> None:
         tree = parse(source)
         check_types(tree)
-        self._state = {name.name: initial.value for name, initial in tree.states}
-        lowering = AppLowering().lower(tree.widgets, self._state)
+        self._state = initial_values(tree.states)
+        lowering = AppLowering(profiled=profiled).lower(tree.widgets, self._state)
         self._handlers = [lowering.handler(button) for button in tree.buttons]
         self._slots, self._strings = lowering.declared, lowering.strings
         self._machine = Machine(lowering.code.finish())
@@ -53,6 +58,14 @@ class App:
     @property
     def state(self) -> Mapping[str, Value]:
         return MappingProxyType(self._state)
+
+    def profile(self) -> list[Usage]:
+        """Over every render and click so far. Empty unless the app is profiled."""
+        return self._machine.profile()
+
+    def restore(self, state: Mapping[str, Value]) -> None:
+        """Goes back to an earlier `state` of this app."""
+        self._state = dict(state)
 
     def render(self) -> list[Node]:
         return self._run(0).nodes

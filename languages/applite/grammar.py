@@ -1,10 +1,11 @@
 """applite adds strings, `state` and widgets to the core."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 
 from kit import STRING, Lexer, guarded
 from languages.core.grammar import KEYWORDS, SYMBOLS, CoreParser
-from languages.core.tree import Expression, Literal, Name, Statement
+from languages.core.tree import Declaration, Expression, Literal, Name, Statement
 
 LEXER = Lexer(
     (*KEYWORDS, "state", "label", "button", "input", "row", "col"),
@@ -39,9 +40,10 @@ class BoxWidget(Statement):
 
 @dataclass(slots=True)
 class AppTree:
-    states: list[tuple[Name, Literal]]
+    states: list[Declaration]
     widgets: list[Statement]
-    buttons: list[ButtonWidget]
+    # These stand among the widgets too.
+    buttons: list[ButtonWidget] = field(compare=False)
 
 
 class AppParser(CoreParser):
@@ -57,11 +59,10 @@ class AppParser(CoreParser):
         while self.accept("state"):
             name = self.name()
             self.expect("=")
-            first = self.token
             initial = self.initial_value()
             if initial is None:
                 raise self.unexpected("an integer, a string, `true` or `false`")
-            states.append((name, Literal(self.span_from(first), initial)))
+            states.append(Declaration(name, initial))
             self.expect(";")
         return AppTree(states, self.until_end(self.widget), self._buttons)
 
@@ -91,5 +92,7 @@ class AppParser(CoreParser):
         raise self.unexpected("a widget (`label`, `button`, `input`, `row`, `col` or `if`)")
 
 
+# Checking, running and scoring a source ask for its tree one after another.
+@lru_cache(maxsize=1)
 def parse(source: str) -> AppTree:
     return AppParser(source).parse(AppParser.program)

@@ -4,11 +4,12 @@ from dataclasses import dataclass, replace
 
 from kit import Diagnostic, DiagnosticError
 from languages.applite.app import App, check
-from languages.applite.grammar import LEXER
+from languages.applite.grammar import LEXER, parse
 from languages.applite.limits import DEFAULT_FUEL
 from languages.applite.nodes import Node, outline
 from languages.applite.probing import probe
 from languages.applite.repl import AppRepl
+from languages.applite.rewards import REWARDS
 from languages.record import Conditions, Language, Outcome
 
 
@@ -82,9 +83,11 @@ LANGUAGE = Language(
     lexer=LEXER,
     default_fuel=DEFAULT_FUEL,
     fuel_per="event",
+    parse=parse,
     check=check,
     run=_run,
     probe=_probe,
     established="type-checks, and no trial click or keystroke faulted",
     new_repl=AppRepl,
+    rewards=REWARDS,
 )

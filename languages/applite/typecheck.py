@@ -26,10 +26,11 @@ from languages.core.tree import (
 
 def check_types(tree: AppTree) -> None:
     checker = TypeChecker({})
-    for name, initial in tree.states:
+    for state in tree.states:
+        name = state.target
         if name.name in checker.scopes.visible:
             raise compile_error("E0301", f"the state `{name.name}` is declared twice", name.span)
-        checker.scopes.bind(name.name, checker.kind_of(initial))
+        checker.scopes.bind(name.name, checker.kind_of(state.initial))
     checker.block(tree.widgets)
 
 

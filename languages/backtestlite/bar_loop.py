@@ -10,6 +10,7 @@ from kit.evaluator import Integers, execute
 from kit.hashing import FNV_OFFSET, FNV_PRIME
 from kit.machine import FUEL_SLICE
 from kit.native import checked_add, checked_subtract, hot_loop
+from languages.backtestlite.costs import Costs, charge
 from languages.stratlite.builtins import CLOSE, OPEN
 from languages.stratlite.indicators import fill_indicator
 from languages.stratlite.lowering import ENTRY_PRICE, POSITION, TARGET
@@ -17,10 +18,10 @@ from languages.stratlite.lowering import ENTRY_PRICE, POSITION, TARGET
 # Beside the evaluator's own stops.
 PAUSED, ACCOUNTS_OVERFLOWED = -1, -2
 
-_SETTINGS = ("lookback", "fuel", "fee", "slippage")
+_SETTINGS = ("start", "lookback", "fuel", "fee", "fee_ppm", "slippage", "slippage_ppm")
 # Enough to resume in the middle of a bar, whose fuel may be any size.
 _PROGRESS = ("bar", "address", "fuel_used")
-_ACCOUNTS = ("realised", "peak", "overflowed")
+_ACCOUNTS = ("realised", "peak", "overflowed", "entry_bar", "entry_fee", "entry_slippage")
 FIGURES = (
     "trades",
     "wins",
@@ -35,11 +36,13 @@ _LEDGER = np.dtype(
     + [("equity_hash", np.uint64)]
 )
 Ledger = Any
+_charge = hot_loop(charge)
 
 
-def new_ledger(lookback: int, fuel: int, fee: int, slippage: int) -> NDArray[np.void]:
-    blanks = (0,) * (len(_PROGRESS) + len(_ACCOUNTS) + len(FIGURES))
-    return np.array([(lookback, fuel, fee, slippage, *blanks, FNV_OFFSET)], _LEDGER)
+def new_ledger(start: int, lookback: int, fuel: int, costs: Costs) -> NDArray[np.void]:
+    rates = costs.fee, costs.fee_ppm, costs.slippage, costs.slippage_ppm
+    blanks = (0,) * (len(_PROGRESS) - 1 + len(_ACCOUNTS) + len(FIGURES))
+    return np.array([(start, lookback, fuel, *rates, start, *blanks, FNV_OFFSET)], _LEDGER)
 
 
 @hot_loop
@@ -52,23 +55,26 @@ def run_bars(
     rows: Integers,
     equity: Integers,
     positions: NDArray[np.int8],
+    log: NDArray[np.void],
 ) -> int:
     """Goes on from the ledger's bar for one slice of fuel. Gives `Stop.HALTED` after the last.
 
     `requests` holds, by address, the kind and window of an indicator that may lack a column.
+    `equity` and `positions` begin at the ledger's start. `log` takes as many trades as it can.
     """
     ledger: Ledger = ledgers[0]
-    lookback, limit, bars = ledger.lookback, ledger.fuel, len(equity)
+    start, lookback, limit = ledger.start, ledger.lookback, ledger.fuel
+    first_evaluated, bars = start + lookback, start + len(equity)
     address, used, budget = ledger.address, ledger.fuel_used, FUEL_SLICE
     for bar in range(ledger.bar, bars):
-        at = np.uint64(bar)
+        at, step = np.uint64(bar), np.uint64(bar - start)
         # Only a bar that was paused has used fuel, and it has had its fill.
         if used == 0 and registers[TARGET] != registers[POSITION]:
-            _trade(ledger, registers, rows[OPEN, at], registers[TARGET])
+            _trade(ledger, registers, log, bar, rows[OPEN, at], registers[TARGET])
             if ledger.overflowed:
                 return ACCOUNTS_OVERFLOWED
 
-        while bar >= lookback:
+        while bar >= first_evaluated:
             grant = min(limit - used, budget)
             stop, address, left = execute(
                 code, registers, prints, rows, bar, lookback, address, grant
@@ -88,33 +94,45 @@ def run_bars(
             address += 1
 
         position = registers[POSITION]
-        positions[at] = position
+        positions[step] = position
         ledger.bars_in_market += position != 0
         if bar == bars - 1:
-            _trade(ledger, registers, rows[CLOSE, at], 0)
+            _trade(ledger, registers, log, bar, rows[CLOSE, at], 0)
         gain = registers[POSITION] * (rows[CLOSE, at] - registers[ENTRY_PRICE])
-        equity[at] = _mark(ledger, gain)
+        equity[step] = _mark(ledger, gain)
         if ledger.overflowed:
             return ACCOUNTS_OVERFLOWED
     return Stop.HALTED.value
 
 
 @hot_loop
-def _trade(ledger: Ledger, registers: Integers, price: int, target: int) -> None:
+def _trade(
+    ledger: Ledger, registers: Integers, log: NDArray[np.void], bar: int, price: int, target: int
+) -> None:
     """Closes what is open, then opens `target`. Slippage always works against the order."""
-    position = registers[POSITION]
+    position, slippage = registers[POSITION], _charge(price, ledger.slippage, ledger.slippage_ppm)
     if position != 0:
-        gain = position * (price - position * ledger.slippage - registers[ENTRY_PRICE])
-        ledger.realised = _add(ledger, ledger.realised, gain - ledger.fee)
-        profit = gain - 2 * ledger.fee
+        fill = price - position * slippage
+        fee = _charge(fill, ledger.fee, ledger.fee_ppm)
+        gain = position * (fill - registers[ENTRY_PRICE])
+        ledger.realised = _add(ledger, ledger.realised, gain - fee)
+        profit = gain - fee - ledger.entry_fee
+        if ledger.trades < len(log):
+            trade: Ledger = log[ledger.trades]
+            trade.side, trade.entry_bar, trade.exit_bar = position, ledger.entry_bar, bar
+            trade.entry_price, trade.exit_price = registers[ENTRY_PRICE], fill
+            trade.fees, trade.slippage = fee + ledger.entry_fee, slippage + ledger.entry_slippage
+            trade.profit = profit
         ledger.trades += 1
         ledger.wins += profit > 0
         ledger.gross_profit_ticks = _add(ledger, ledger.gross_profit_ticks, max(profit, 0))
         ledger.gross_loss_ticks = _add(ledger, ledger.gross_loss_ticks, max(-profit, 0))
     registers[POSITION] = target
-    registers[ENTRY_PRICE] = price + target * ledger.slippage if target else 0
+    registers[ENTRY_PRICE] = price + target * slippage if target else 0
     if target:
-        ledger.realised = _add(ledger, ledger.realised, -ledger.fee)
+        ledger.entry_bar, ledger.entry_slippage = bar, slippage
+        ledger.entry_fee = _charge(registers[ENTRY_PRICE], ledger.fee, ledger.fee_ppm)
+        ledger.realised = _add(ledger, ledger.realised, -ledger.entry_fee)
 
 
 @hot_loop

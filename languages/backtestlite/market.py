@@ -2,14 +2,23 @@
 
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
 
 from kit import run_error
 from languages.backtestlite.costs import Costs
 from languages.stratlite.grammar import LEXER
 from languages.stratlite.series import Series
 
+# In microseconds.
+MINUTE = 60_000_000
+DAY = 24 * 60 * MINUTE
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Market:
     name: str
     series: Series
@@ -19,9 +28,34 @@ class Market:
     # None if the candles came without volumes.
     volume_decimals: int | None = 0
     synthetic: bool = False
+    # When each bar opens, in microseconds since 1970. None if the candles came without times.
+    times: NDArray[np.int64] | None = None
+
+    def amount(self, ticks: int) -> Decimal:
+        return Decimal(ticks).scaleb(-self.price_decimals)
 
     def money(self, ticks: int, sign: str = "") -> str:
-        return f"{Decimal(ticks).scaleb(-self.price_decimals):{sign},f}"
+        return f"{self.amount(ticks):{sign},f}"
+
+    def when(self, bar: int) -> str:
+        """The bar's time in UTC, as briefly as the candles allow, or else its number."""
+        if self.times is None:
+            return f"bar {bar:,}"
+        moment = np.datetime64(self.times.item(bar), "us")
+        return str(np.datetime_as_string(moment, self._time_unit)).replace("T", " ")
+
+    @cached_property
+    def _time_unit(self) -> Literal["D", "m", "s"]:
+        assert self.times is not None
+        finest = np.gcd.reduce(self.times[:1000])
+        return "D" if finest % DAY == 0 else "m" if finest % MINUTE == 0 else "s"
+
+    @property
+    def bars_per_year(self) -> float | None:
+        """As counted in the data, so nights, weekends and holidays are allowed for."""
+        if self.times is None or len(self.times) < 2:
+            return None
+        return (len(self.times) - 1) * 365.25 * DAY / float(self.times[-1] - self.times[0])
 
     def require_data_for(self, source: str) -> None:
         """Raises if `source` reads volumes that are not there: zeros would give a wrong result."""
@@ -36,3 +70,12 @@ class Market:
             return f"1 tick = {self.money(1)}, no volume"
         volume_unit = Decimal(1).scaleb(-self.volume_decimals)
         return f"1 tick = {self.money(1)}, 1 volume = {volume_unit:f}"
+
+    def record(self) -> dict[str, object]:
+        return {
+            "candles": self.name,
+            "synthetic": self.synthetic,
+            "price_decimals": self.price_decimals,
+            "volume_decimals": self.volume_decimals,
+            "bars_per_year": self.bars_per_year,
+        } | self.costs.record()

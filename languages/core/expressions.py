@@ -27,12 +27,13 @@ _EAGER = frozenset((*_ARITHMETIC, *_JUMPS))
 
 
 class ExpressionLowering:
-    def __init__(self) -> None:
+    def __init__(self, *, profiled: bool = False) -> None:
+        self._profiled = profiled
         self.reset()
 
     def reset(self) -> None:
         """Forgets all that was lowered. A language that keeps more extends this."""
-        self.code = Assembler()
+        self.code = Assembler(profiled=self._profiled)
         self.scopes: Scopes[Slot] = Scopes()
         # Faults that happen whenever their place is reached. `check` reports them early.
         self.certain_faults: list[Diagnostic] = []

@@ -137,8 +137,10 @@ class CoreParser(Parser):
         return self.advance().text if kind == STRING else None
 
     # initial_value = "-" integer | literal
-    def initial_value(self) -> Value | None:
-        return -self.expect(INTEGER).value if self.accept("-") else self.literal()
+    def initial_value(self) -> Literal | None:
+        first = self.token
+        value = -self.expect(INTEGER).value if self.accept("-") else self.literal()
+        return None if value is None else Literal(self.span_from(first), value)
 
     # call = name "(" (argument ("," expression)*)? ")"
     def call(self, function: Name, first_argument: Callable[[], Expression]) -> Call:

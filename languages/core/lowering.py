@@ -16,8 +16,8 @@ class _TypeChanged(Exception):
 class Lowering(ExpressionLowering):
     """A language overrides `own_statement` and `call`."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def __init__(self, *, profiled: bool = False) -> None:
+        super().__init__(profiled=profiled)
         self._tagged = False
         # Where the variables given to `lower` live, even if the body shadows them.
         self.declared: dict[str, Slot] = {}

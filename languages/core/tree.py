@@ -1,11 +1,14 @@
 """The syntax tree of the shared core."""
 
-from collections.abc import Container
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cache
+from typing import TypeVar
 
 from kit import Span
 
 Value = int | bool | str
+Node = TypeVar("Node")
 
 
 @dataclass(slots=True)
@@ -76,7 +79,37 @@ class Declaration:
     """A variable that outlives one run of the body: a `var` or a `state`."""
 
     target: Name
-    initial: Value
+    initial: Literal
+
+
+def initial_values(declarations: Iterable[Declaration]) -> dict[str, Value]:
+    return {each.target.name: each.initial.value for each in declarations}
+
+
+def parts(node: object) -> Sequence[object]:
+    """What a node, or a list of nodes, is made of, in source order."""
+    if isinstance(node, list | tuple):
+        return node
+    return [getattr(node, name) for name in _part_names(node.__class__)]
+
+
+def walk(root: object) -> Iterator[object]:
+    """`root` and everything under it, parents first."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        yield node
+        waiting += parts(node)[::-1]
+
+
+def find_all(root: object, kind: type[Node]) -> list[Node]:
+    return [node for node in walk(root) if isinstance(node, kind)]
+
+
+@cache
+def _part_names(kind: type) -> list[str]:
+    members = fields(kind) if is_dataclass(kind) else ()
+    return [each.name for each in members if each.compare and each.name != "span"]
 
 
 def left_spine(node: Expression, operators: Container[str]) -> tuple[Expression, list[Binary]]:

@@ -1,6 +1,7 @@
 """prooflite adds `print` and calls to the core."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kit import Lexer
 from languages.core.grammar import KEYWORDS, SYMBOLS, CoreParser
@@ -32,5 +33,7 @@ class ProofParser(CoreParser):
         return self.call(name, self.expression) if self.token.kind == "(" else name
 
 
+# Checking, running and scoring a source ask for its tree one after another.
+@lru_cache(maxsize=1)
 def parse(source: str) -> list[Statement]:
     return ProofParser(source).parse(ProofParser.program)

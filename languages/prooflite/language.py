@@ -1,7 +1,8 @@
 """prooflite, as the application sees it."""
 
-from languages.prooflite.grammar import LEXER
+from languages.prooflite.grammar import LEXER, parse
 from languages.prooflite.repl import ProofRepl
+from languages.prooflite.rewards import REWARDS
 from languages.prooflite.runner import CLIPPED, DEFAULT_FUEL, DEFAULT_OUTPUT_BYTES, check, run
 from languages.record import Conditions, Language, Outcome
 
@@ -33,9 +34,11 @@ LANGUAGE = Language(
     lexer=LEXER,
     default_fuel=DEFAULT_FUEL,
     fuel_per="run",
+    parse=parse,
     check=check,
     run=_run,
     probe=_run,
     established="runs and halts",
     new_repl=ProofRepl,
+    rewards=REWARDS,
 )

@@ -19,8 +19,8 @@ class HostCall:
 
 
 class ProofLowering(Lowering):
-    def __init__(self, table: CapabilityTable) -> None:
-        super().__init__()
+    def __init__(self, table: CapabilityTable, *, profiled: bool = False) -> None:
+        super().__init__(profiled=profiled)
         self._table = table
 
     def own_statement(self, node: Statement) -> None:

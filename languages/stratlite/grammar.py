@@ -1,6 +1,7 @@
 """stratlite adds `lookback`, `var`, `signal` and the market builtins to the core."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kit import INTEGER, DiagnosticError, Lexer, Span, compile_error
 from languages.core.grammar import KEYWORDS, SYMBOLS, CoreParser
@@ -12,7 +13,7 @@ LEXER = Lexer((*KEYWORDS, "lookback", "var", "signal", *SIDES), (*SYMBOLS, ","))
 
 @dataclass(slots=True)
 class Signal(Statement):
-    side: int
+    side: str
 
 
 @dataclass(slots=True)
@@ -65,7 +66,7 @@ class StratParser(CoreParser):
             return super().own_statement()
         if self.token.kind not in SIDES:
             raise self.unexpected("`long`, `short` or `flat`")
-        side = SIDES[self.advance().kind]
+        side = self.advance().kind
         self.expect(";")
         return Signal(self.span_from(first), side)
 
@@ -115,5 +116,7 @@ def _usage(function: str) -> str:
     return f"for example, `{function}({argument})`"
 
 
+# Checking, running and scoring a source ask for its tree one after another.
+@lru_cache(maxsize=1)
 def parse(source: str) -> StrategyTree:
     return StratParser(source).parse(StratParser.program)

@@ -6,7 +6,7 @@ from kit import Diagnostic
 from languages.core.lowering import Lowering
 from languages.core.slots import Kind, Slot
 from languages.core.tree import Call, Literal, Statement
-from languages.stratlite.builtins import FIELDS, INDICATORS, Indicator
+from languages.stratlite.builtins import FIELDS, INDICATORS, SIDES, Indicator
 from languages.stratlite.grammar import Signal, window_of
 
 # Registers that a strategy shares with whatever drives it. They follow the assembler's own.
@@ -22,8 +22,8 @@ class IndicatorRequest:
 
 
 class StratLowering(Lowering):
-    def __init__(self, lookback: int) -> None:
-        super().__init__()
+    def __init__(self, lookback: int, *, profiled: bool = False) -> None:
+        super().__init__(profiled=profiled)
         self.lookback = lookback
 
     def reset(self) -> None:
@@ -35,7 +35,7 @@ class StratLowering(Lowering):
 
     def own_statement(self, node: Statement) -> None:
         assert isinstance(node, Signal)
-        self.code.move(TARGET, self.code.constant(node.side))
+        self.code.move(TARGET, self.code.constant(SIDES[node.side]))
 
     def call(self, node: Call) -> Slot:
         function = node.function.name

@@ -102,7 +102,7 @@ class StratRepl(CoreRepl):
             session = Session(
                 compile_strategy(self.program),
                 fuel=self.conditions.fuel_or(DEFAULT_FUEL),
-                slippage=market.costs.slippage,
+                slippage=market.costs.slippage_at,
             )
             self._session, self._followed = session, following
         while session.bars_seen <= self._bar:

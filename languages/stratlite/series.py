@@ -69,6 +69,8 @@ class Series:
         self.fields.flags.writeable = False
         self.first_incoherent = first_incoherent(self.fields)
         self._columns: OrderedDict[Indicator, int] = OrderedDict()
+        # By row, the bar before which its column has been computed.
+        self._filled: dict[int, int] = {}
         self._lock = Lock()
 
     @classmethod
@@ -86,9 +88,12 @@ class Series:
 
     @contextmanager
     def columns(
-        self, indicators: Collection[Indicator], cancel: Event | None = None
+        self, indicators: Collection[Indicator], stop: int, cancel: Event | None = None
     ) -> Iterator[dict[Indicator, int]]:
-        """Which of `rows` holds each indicator, for as many as fit. They stay until the exit."""
+        """Which of `rows` holds each indicator before bar `stop`, for as many as fit.
+
+        They stay there until the exit.
+        """
         with self._lock:
             wanted = [*islice(indicators, self._capacity)]
             for indicator in wanted:
@@ -96,17 +101,23 @@ class Series:
                     self._columns.move_to_end(indicator)
             for indicator in wanted:
                 if indicator not in self._columns:
-                    self._compute(indicator, cancel)
+                    self._reserve(indicator)
+                if self._filled[self._columns[indicator]] < stop:
+                    self._fill(indicator, stop, cancel)
             yield {indicator: self._columns[indicator] for indicator in wanted}
 
-    def _compute(self, indicator: Indicator, cancel: Event | None) -> None:
-        from languages.stratlite.indicators import fill_indicator
-
+    def _reserve(self, indicator: Indicator) -> None:
         if len(self._columns) == self._capacity:
             self._columns.popitem(last=False)
         row = min(set(range(len(FIELDS), len(self.rows))).difference(self._columns.values()))
-        for first in range(indicator.window, len(self), _BARS_BETWEEN_INTERRUPTS):
+        self._columns[indicator], self._filled[row] = row, indicator.window
+
+    def _fill(self, indicator: Indicator, stop: int, cancel: Event | None) -> None:
+        from languages.stratlite.indicators import fill_indicator
+
+        row = self._columns[indicator]
+        for first in range(self._filled[row], stop, _BARS_BETWEEN_INTERRUPTS):
             stop_if_set(cancel)
             out = self.rows[row, first : first + _BARS_BETWEEN_INTERRUPTS]
             fill_indicator(*indicator, self.rows, first, out)
-        self._columns[indicator] = row
+            self._filled[row] = first + len(out)

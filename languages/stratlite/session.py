@@ -1,5 +1,6 @@
 """A live session: a strategy that is handed one closed candle at a time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Event
 from typing import NamedTuple
@@ -33,7 +34,13 @@ class Step:
 class Session:
     """Holds only `lookback` bars, so it can run for ever."""
 
-    def __init__(self, strategy: Strategy, *, fuel: int = DEFAULT_FUEL, slippage: int = 0) -> None:
+    def __init__(
+        self,
+        strategy: Strategy,
+        *,
+        fuel: int = DEFAULT_FUEL,
+        slippage: Callable[[int], int] = lambda _price: 0,
+    ) -> None:
         self.strategy = strategy
         self.holding = Holding()
         self.bars_seen = 0
@@ -85,7 +92,8 @@ class Session:
     def _filled_at(self, price: int) -> Holding:
         if self.target == self.holding.position:
             return self.holding
-        return Holding(self.target, price + self.target * self._slippage if self.target else 0)
+        side = self.target
+        return Holding(side, price + side * self._slippage(price) if side else 0)
 
 
 def run_bar(

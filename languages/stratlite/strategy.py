@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from kit import Diagnostic, DiagnosticError, Program
 from languages.core.slots import Slot
+from languages.core.tree import initial_values
 from languages.stratlite.builtins import Indicator
 from languages.stratlite.grammar import parse
 from languages.stratlite.lowering import StratLowering
@@ -21,11 +23,12 @@ class Strategy:
     certain_faults: list[Diagnostic]
 
 
-def compile_strategy(source: str) -> Strategy:
+@lru_cache(maxsize=1)
+def compile_strategy(source: str, *, profiled: bool = False) -> Strategy:
     """Raises `DiagnosticError` at the first compile error."""
     tree = parse(source)
-    initial = {each.target.name: each.initial for each in tree.declarations}
-    lowering = StratLowering(tree.lookback).lower(tree.body, initial)
+    lowering = StratLowering(tree.lookback, profiled=profiled)
+    lowering.lower(tree.body, initial_values(tree.declarations))
     return Strategy(
         tree.lookback,
         lowering.code.finish(),

@@ -1,13 +1,10 @@
-"""Seeded, invented candles. `python -m litetui.candles.synthetic` prints the bundled sample."""
+"""Seeded, invented candles, with trends, ranges and crashes."""
 
-from datetime import UTC, datetime, timedelta
 from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-
-SAMPLE_BARS, SAMPLE_SEED = 365 * 24, 2030
 
 
 class _Regime(NamedTuple):
@@ -47,17 +44,3 @@ def synthetic_fields(bars: int, seed: int) -> NDArray[np.int64]:
     volumes = (300 + 60_000 * np.log(highs / lows)) * random.lognormal(0, 0.4, bars)
     fields: NDArray[np.int64] = np.rint([opens, highs, lows, closes, volumes]).astype(np.int64)
     return fields
-
-
-def synthetic_csv(bars: int = SAMPLE_BARS, seed: int = SAMPLE_SEED) -> str:
-    start = datetime(2030, 1, 1, tzinfo=UTC)
-    lines = [f"Synthetic hourly candles from seed {seed}. Not market data."]
-    lines.append("time,open,high,low,close,volume")
-    for hour, (*prices, volume) in enumerate(synthetic_fields(bars, seed).T.tolist()):
-        amounts = ",".join(f"{cents // 100}.{cents % 100:02}" for cents in prices)
-        lines.append(f"{start + timedelta(hours=hour):%Y-%m-%dT%H:%M:%SZ},{amounts},{volume}")
-    return "\n".join(lines) + "\n"
-
-
-if __name__ == "__main__":
-    print(synthetic_csv(), end="")
