@@ -19,7 +19,7 @@ _CENTS = 2
 _SUSPECT_PRICE_RATIO, _SUSPECT_GAP_IN_BARS = 1.25, 4
 
 
-def read_market(paths: Sequence[str]) -> tuple[Market, list[str]]:
+def read_market(paths: Sequence[str], options: object) -> tuple[Market, list[str]]:
     """The market, and notices about anything that was adjusted or looks wrong."""
     notices: list[str] = []
     tables = [read_table(path).with_columns(file=pl.lit(path, pl.Categorical)) for path in paths]
@@ -39,7 +39,7 @@ def read_market(paths: Sequence[str]) -> tuple[Market, list[str]]:
     notices += _suspect_joins(table, series)
     name = " + ".join(Path(path).name for path in paths)
     scales = price_decimals, volume_decimals if has_volume else None
-    return Market(name, series, Costs.typical(series), *scales), notices
+    return Market(name, series, Costs.usual(), *scales), notices
 
 
 def _in_order(table: pl.DataFrame, files: int, notices: list[str]) -> pl.DataFrame:

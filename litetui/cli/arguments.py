@@ -82,12 +82,22 @@ def _train(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=_whole(0), metavar="S", help="default: 0")
 
 
+def _tasks(parser: ArgumentParser) -> None:
+    _card(parser)
+    parser.add_argument("-n", type=_whole(0), default=10, help="how many (default: 10)")
+    parser.add_argument("--seed", type=_whole(0), default=0, metavar="S", help="default: 0")
+    parser.add_argument("--family", default="*", metavar="GLOB", help="such as 'digits/*'")
+    parser.add_argument("--styles", action="store_true", help="a corpus for the styles instead")
+    parser.add_argument("--text", action="store_true", help="for reading, in place of JSON Lines")
+
+
 _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "run": ("run one program, or a batch of cases", _run),
     "check": ("find mistakes without running anything", _check),
     "backtest": ("run a strategy over candles, and report", _backtest),
     "card": ("print a language's one-page reference", _card),
     "generate": ("have a trained model write a program, and verify it", _generate),
+    "tasks": ("print verified tasks from the curriculum", _tasks),
     "train": ("train a model by self-play, or resume a run", _train),
 }
 

@@ -7,9 +7,7 @@ from kit.budgets import INT_MAX
 from languages.applite import AppEvent, Click, Type
 from languages.record import Conditions
 from litetui.errors import UserError
-from litetui.files import MIB, read_json_lines
-
-MAX_FILE_BYTES = 512 * MIB
+from litetui.json_lines import read_json_lines
 
 
 @dataclass(frozen=True)
@@ -21,9 +19,7 @@ class Case:
 
 
 def read_cases(path: str, defaults: Conditions) -> list[Case]:
-    return [
-        _case(record, place, defaults) for place, record in read_json_lines(path, MAX_FILE_BYTES)
-    ]
+    return [_case(record, place, defaults) for place, record in read_json_lines(path)]
 
 
 def _case(record: dict[str, Any], place: str, defaults: Conditions) -> Case:

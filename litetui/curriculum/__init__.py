@@ -1,0 +1,1 @@
+"""Expands the families in `data/curriculum` into seeded, verified tasks."""
