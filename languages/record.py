@@ -1,7 +1,7 @@
 """The `Language` record: all that the application knows of a language."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from threading import Event
 from typing import TYPE_CHECKING, Literal, Protocol, Self
@@ -104,6 +104,8 @@ class Language:
     new_repl: Callable[[], Repl]
     rewards: "Rewards"
     needs_market: bool = False
+    # For each builtin, a pattern that matches a spec which asks for it by name.
+    spec_terms: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def card(self) -> str:

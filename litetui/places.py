@@ -14,5 +14,13 @@ def home() -> Path:
     return Path(os.environ.get("LITETUI_HOME") or platformdirs.user_data_dir("litetui"))
 
 
+def cache_folder(*names: str) -> Path:
+    """A folder, made if need be, for what can be downloaded or computed again."""
+    chosen = os.environ.get("LITETUI_HOME")
+    root = Path(chosen, "cache") if chosen else Path(platformdirs.user_cache_dir("litetui"))
+    root.joinpath(*names).mkdir(parents=True, exist_ok=True)
+    return root.joinpath(*names)
+
+
 def examples(language: str) -> list[Path]:
     return sorted((DATA / "examples").glob(f"*.{language}"))

@@ -102,4 +102,4 @@ def _range_of(call: Call, report: Report, market: Market) -> str | None:
 
 
 def _reason(message: str, span: Span | None = None, hint: str | None = None) -> Diagnostic:
-    return Diagnostic("W0301", message, span, "run", hint, "warning")
+    return Diagnostic("W0301", f"it never trades: {message}", span, "run", hint, "warning")

@@ -37,6 +37,10 @@ class Market:
     def money(self, ticks: int, sign: str = "") -> str:
         return f"{self.amount(ticks):{sign},f}"
 
+    def units(self, volume: int) -> str:
+        decimals = self.volume_decimals
+        return "-" if decimals is None else f"{Decimal(volume).scaleb(-decimals):,f}"
+
     def when(self, bar: int) -> str:
         """The bar's time in UTC, as briefly as the candles allow, or else its number."""
         if self.times is None:
@@ -68,8 +72,7 @@ class Market:
     def scales(self) -> str:
         if self.volume_decimals is None:
             return f"1 tick = {self.money(1)}, no volume"
-        volume_unit = Decimal(1).scaleb(-self.volume_decimals)
-        return f"1 tick = {self.money(1)}, 1 volume = {volume_unit:f}"
+        return f"1 tick = {self.money(1)}, 1 volume = {self.units(1)}"
 
     def record(self) -> dict[str, object]:
         return {

@@ -3,6 +3,9 @@
 from dataclasses import asdict, dataclass
 from threading import Event
 
+import numpy as np
+from numpy.typing import NDArray
+
 from kit import Diagnostic
 from languages.backtestlite.engine import backtest
 from languages.backtestlite.idleness import why_idle
@@ -44,6 +47,11 @@ class Study:
     held_out: WindowResult
     # Why it never traded, where that can be told.
     idle: list[Diagnostic]
+
+    @property
+    def hold_equity(self) -> NDArray[np.int64]:
+        """For every bar, the strategy's warm-up included."""
+        return np.pad(self.hold.equity, (self.hold.window.start, 0))
 
     def record(self) -> dict[str, object]:
         return asdict(self.performance) | {

@@ -90,7 +90,8 @@ def parts(node: object) -> Sequence[object]:
     """What a node, or a list of nodes, is made of, in source order."""
     if isinstance(node, list | tuple):
         return node
-    return [getattr(node, name) for name in _part_names(node.__class__)]
+    kind: type = type(node)
+    return [getattr(node, name) for name in _part_names(kind)]
 
 
 def walk(root: object) -> Iterator[object]:

@@ -13,6 +13,7 @@ from languages.stratlite.grammar import LEXER, parse
 from languages.stratlite.repl import StratRepl
 from languages.stratlite.rewards import REWARDS
 from languages.stratlite.strategy import check, compile_strategy
+from languages.stratlite.trials import late_positions
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,6 @@ def _run(source: str, conditions: Conditions) -> Outcome:
         record,
         report.max_fuel_per_bar,
         gate=gate,
-        # The later half, so that strategies which differ only in their warm-up agree.
-        behaviour=report.positions[report.bars_seen // 2 :].tobytes(),
         report=report,
     )
     if not detailed:
@@ -56,6 +55,21 @@ def _run(source: str, conditions: Conditions) -> Outcome:
     )
 
 
+def _probe(source: str, conditions: Conditions) -> Outcome:
+    """A rule that seldom fires is no mistake, so any trade on any series will do."""
+    outcome = _run(source, conditions)
+    if not (isinstance(outcome, StrategyOutcome) and outcome.report):
+        return outcome
+    try:
+        positions = late_positions(source, conditions)
+    except DiagnosticError as fault:
+        return Outcome.failed(fault.diagnostic)
+    trades = outcome.report.trades or positions.any()
+    return replace(
+        outcome, gate=None if trades else "it never trades", behaviour=positions.tobytes()
+    )
+
+
 LANGUAGE = Language(
     name="stratlite",
     lexer=LEXER,
@@ -64,9 +78,15 @@ LANGUAGE = Language(
     parse=parse,
     check=check,
     run=_run,
-    probe=_run,
-    established="runs on every bar and trades",
+    probe=_probe,
+    established="runs on every bar of four series, and trades",
     new_repl=StratRepl,
     rewards=REWARDS,
     needs_market=True,
+    spec_terms={
+        "sma": r"\bsmas?\b|simple moving average",
+        "ema": r"\bemas?\b|exponential",
+        "rsi": r"\brsi|relative strength",
+        "volume": r"\bvolume",
+    },
 )

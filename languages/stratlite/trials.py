@@ -10,12 +10,13 @@ from languages.backtestlite import Costs, Market, Report, backtest
 from languages.backtestlite.synthetic import synthetic_fields
 from languages.backtestlite.verifier import MIN_TRADES
 from languages.record import Conditions
-from languages.stratlite.builtins import DEFAULT_FUEL, HIGH, LOW, OPEN, VOLUME
+from languages.stratlite.builtins import DEFAULT_FUEL, HIGH, LOW, MAX_LOOKBACK, OPEN, VOLUME
 from languages.stratlite.series import Series
 from languages.stratlite.strategy import compile_strategy
 
 # Longer than any lookback.
 _BARS = 6000
+_SETTLING = 200
 # Each series' seed, and how many times the sample's prices it stands at.
 _SERIES = ((11, 1), (12, 5), (13, 25))
 # On this grid, prices tie often enough to tell `>` from `>=`, and a whole percentage of a price
@@ -52,6 +53,14 @@ def settled_positions(report: Report) -> NDArray[np.int8]:
     if report.trades <= MIN_TRADES:
         return positions
     return positions[np.flatnonzero(np.diff(positions))[1] + 1 :]
+
+
+def late_positions(source: str, conditions: Conditions) -> NDArray[np.int8]:
+    """On the invented series, from a start that suits any lookback, once `var`s have settled."""
+    reports = (run_from(source, MAX_LOOKBACK, market, conditions) for market in _invented())
+    return np.concatenate(
+        [report.positions[MAX_LOOKBACK + _SETTLING - _BARS :] for report in reports]
+    )
 
 
 @cache

@@ -1,46 +1,62 @@
-"""Turns columns of decimal text into whole ticks. No value passes through a float."""
+"""Reads numbers as people and spreadsheets write them."""
+
+import re
 
 import polars as pl
 
-# Every number is first held exactly, as a 128-bit count of 10^-18.
-PLACES = 18
+from kit.text import excerpt
+from litetui.candles.options import ReadOptions
+from litetui.candles.sheet import Sheet
+from litetui.errors import UserError
 
-_WITH_POINT = r"^(\d{1,3}(,\d{3})+|\d*)(\.\d*)?([eE][-+]?\d+)?$"
-_WITH_COMMA = r"^([1-9]\d{0,2}([.\s]\d{3})+|\d*)(,\d*)?([eE][-+]?\d+)?$"
+# What stands in a cell that has no value.
+NOTHING = ("", "null", "nan", "n/a", "na", "#n/a", "none", "-", "--")
 
-
-def uses_decimal_comma(cells: pl.Series, separator: str) -> bool | None:
-    """None if the cells read equally well either way, as 1,234 and 1.234 can."""
-    has_comma = cells.str.contains(",", literal=True).any()
-    # Only where commas are decimal do spreadsheets separate with semicolons.
-    if not has_comma and (separator != ";" or not cells.str.contains(".", literal=True).any()):
-        return False
-    with_point, with_comma = (cells.str.contains(form).sum() for form in (_WITH_POINT, _WITH_COMMA))
-    return None if with_point == with_comma else bool(with_comma > with_point)
-
-
-def exact(cells: pl.Series, decimal_comma: bool) -> pl.Series:
-    """Null where a cell is no number."""
-    if decimal_comma:
-        plain = cells.str.replace_all(r"[.\s]", "").str.replace(",", ".", literal=True)
-        cells = plain.set(~cells.str.contains(_WITH_COMMA), None)
-    elif cells.str.contains(",", literal=True).any():
-        plain = cells.str.replace_all(",", "", literal=True)
-        cells = plain.set(~cells.str.contains(_WITH_POINT), None)
-    return cells.cast(pl.Decimal(38, PLACES), strict=False).to_physical()
+_DECORATION = r"US\$|R\$|USD|EUR|[$€£¥₹₩\s'’]"  # noqa: RUF001
+_MULTIPLES = {"K": "e3", "k": "e3", "M": "e6", "B": "e9", "T": "e12"}
+_ENDING = "([eE][-+]?[0-9]+|[KkMBT])?$"
+_FORMS = {
+    "point": r"^[-+]?([1-9][0-9]{0,2}(,[0-9]{2,3})*,[0-9]{3}|[0-9]*)(\.[0-9]*)?" + _ENDING,
+    "comma": r"^[-+]?([1-9][0-9]{0,2}(\.[0-9]{3})+|[0-9]*)(,[0-9]*)?" + _ENDING,
+}
 
 
-def decimals_needed(values: pl.Series, at_least: int) -> int:
-    """Zeros that only pad a number do not count."""
-    decimals = at_least
-    # The first rows nearly always settle it, and then the rest are read once.
-    for part in (values.head(1000), values):
-        while pl.select((pl.lit(part) % 10 ** (PLACES - decimals) != 0).any()).item():
-            decimals += 1
-    return decimals
+def looks_numeric(cell: str) -> bool:
+    return bool(_marks_that_fit(cell))
 
 
-def to_ticks(values: pl.Series, decimals: int) -> pl.Series:
-    """Rounds half up. Null where the result does not fit in 64 bits."""
-    unit: int = 10 ** (PLACES - decimals)
-    return pl.select((pl.lit(values) + unit // 2) // unit).to_series().cast(pl.Int64, strict=False)
+def decimal_mark(cells: list[str], sheet: Sheet, options: ReadOptions) -> str:
+    """Refuses cells that read equally well either way, as 1,234 and 1.234 can."""
+    if options.decimal_mark:
+        return options.decimal_mark
+    doubtful = [c for c in cells if "," in c or (sheet.favours_decimal_comma and "." in c)]
+    fits = [_marks_that_fit(cell) for cell in cells] if doubtful else [["point"]]
+    point, comma = fits.count(["point"]), fits.count(["comma"])
+    if point == comma:
+        raise UserError(
+            f"{sheet.name}: cannot tell whether a number such as {excerpt(doubtful[0])} has "
+            "decimals or thousands; give `--decimal-mark point` or `--decimal-mark comma`"
+        )
+    return "point" if point > comma else "comma"
+
+
+def plain_digits(cells: pl.Series, decimal_comma: bool) -> pl.Series:
+    """As Python would write each number. Null where a cell is none."""
+    bare = pl.lit(cells).str.replace_all(_DECORATION, "")
+    marks = {".": "", ",": "."} if decimal_comma else {",": ""}
+    is_number = bare.str.contains(_FORMS["comma" if decimal_comma else "point"])
+    return pl.select(pl.when(is_number).then(bare.str.replace_many(marks | _MULTIPLES))).to_series()
+
+
+def to_floats(cells: pl.Series, decimal_comma: bool) -> pl.Series:
+    """Null where a cell is no number. A float holds any number of up to 15 digits exactly."""
+    floats = cells.cast(pl.Float64, strict=False)
+    if cells.dtype == pl.String and (decimal_comma or floats.null_count() > cells.null_count()):
+        floats = plain_digits(cells, decimal_comma).cast(pl.Float64, strict=False)
+    return floats.fill_nan(None)
+
+
+def _marks_that_fit(cell: str) -> list[str]:
+    bare = re.sub(_DECORATION, "", cell[:100])
+    has_digit = any(map(str.isdigit, bare))
+    return [mark for mark, form in _FORMS.items() if has_digit and re.match(form, bare)]

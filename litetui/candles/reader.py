@@ -1,112 +1,135 @@
-"""Joins candle files into one market. Bad data is refused here, before any program is blamed."""
+"""Makes one market of candle files. Bad data is refused here, before any program is blamed."""
 
 from collections.abc import Sequence
-from decimal import Decimal
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from languages.backtestlite import Costs, Market
-from languages.stratlite.builtins import FIELDS
-from languages.stratlite.series import MAX_TICKS, Series
-from litetui.candles.layout import PRICES
-from litetui.candles.numbers import PLACES, decimals_needed, to_ticks
-from litetui.candles.table import read_table
+from languages.stratlite.builtins import FIELDS, HIGH, LOW, VOLUME
+from languages.stratlite.series import MAX_TICKS, Series, first_incoherent
+from litetui.candles.coherence import keep_coherent
+from litetui.candles.containers import CHECKSUM_ENDING
+from litetui.candles.joining import Integers, Place, in_order, suspect_places
+from litetui.candles.names import PRICES
+from litetui.candles.options import ReadOptions
+from litetui.candles.remarks import Remarks
+from litetui.candles.scales import count_in, price_scale, volume_scale
+from litetui.candles.table import Table, read_table
 from litetui.errors import UserError
 
-_CENTS = 2
-# At a join, a larger step in price suggests another asset, and one in time suggests a lost part.
-_SUSPECT_PRICE_RATIO, _SUSPECT_GAP_IN_BARS = 1.25, 4
+_MOST_FILES_NAMED = 3
 
 
-def read_market(paths: Sequence[str], options: object) -> tuple[Market, list[str]]:
+def read_market(paths: Sequence[str], options: ReadOptions) -> tuple[Market, list[str]]:
     """The market, and notices about anything that was adjusted or looks wrong."""
-    notices: list[str] = []
-    tables = [read_table(path).with_columns(file=pl.lit(path, pl.Categorical)) for path in paths]
-    table = _in_order(pl.concat(tables), len(paths), notices)
-    has_volume = not table["volume"].has_nulls()
-    if not has_volume:
-        notices.append("there is no column called volume, so strategies that read it cannot run")
-        table = table.with_columns(pl.col("volume").fill_null(0))
-    price_decimals = decimals_needed(pl.concat(table.select(PRICES)), _CENTS)
-    volume_decimals = _volume_decimals(table["volume"], notices)
-    ticks = [to_ticks(table[field], price_decimals) for field in PRICES]
-    ticks.append(to_ticks(table["volume"], volume_decimals))
-    series = Series([column.fill_null(MAX_TICKS + 1).to_numpy() for column in ticks])
-    if series.first_incoherent is not None:
-        bar = series.first_incoherent
-        raise UserError(f"{_place(table, bar)}: {_incoherence(table, bar, price_decimals)}")
-    notices += _suspect_joins(table, series)
-    name = " + ".join(Path(path).name for path in paths)
-    scales = price_decimals, volume_decimals if has_volume else None
-    return Market(name, series, Costs.usual(), *scales), notices
+    remarks = Remarks(drop_bad_rows=options.drop_bad_rows)
+    tables = [read_table(path, options, remarks) for path in _without_checksums(paths)]
+    for table in tables:
+        keep_coherent(table, remarks)
+    has_times = _have_times(tables, remarks)
+    rows = pl.concat([table.rows for table in tables], how="diagonal")
+    starts, lines = np.cumsum([0, *(len(table.rows) for table in tables[:-1])]), rows["line"]
+    for table in tables:
+        # Or they would stay in memory beside all that is made from them.
+        table.rows = table.rows.clear()
+
+    def place(row: int) -> str:
+        table = tables[np.searchsorted(starts, row, side="right") - 1]
+        return f"{table.name}, {table.unit} {lines[int(row)]}"
+
+    fields = np.zeros((len(FIELDS), len(rows)), np.int64)
+    price_decimals = _count_prices(rows, fields, options, remarks)
+    volume_decimals = _count_volumes(rows, fields, options, remarks, place)
+    _refuse_misfits(fields, price_decimals, place)
+    times = rows["time"].to_numpy() if has_times else None
+    del rows
+    if times is not None:
+        joined, notices = in_order(fields, times, place)
+        for notice in (*notices, *suspect_places(joined, starts, place)):
+            remarks.add(notice)
+        fields, times = joined.fields, joined.times
+    scales = price_decimals, volume_decimals
+    market = Market(_name(tables), Series(fields), Costs.usual(), *scales, times=times)
+    return market, remarks.notices()
 
 
-def _in_order(table: pl.DataFrame, files: int, notices: list[str]) -> pl.DataFrame:
-    if table["time"].has_nulls():
-        untimed = table.filter(pl.col("time").is_null())["file"][0]
-        if files > 1:
-            raise UserError(f"{untimed} has no time column, so it cannot be joined to other files")
-        notices.append(f"{untimed} has no time column, so its rows are taken as oldest first")
-        return table
-    if (table["time"].diff() > 0).all():
-        return table
-    distinct = table.sort("time", maintain_order=True).unique(
-        ["time", *FIELDS], keep="first", maintain_order=True
-    )
-    for bar in (distinct["time"].diff() == 0).arg_true().head(1):
-        places = f"{_place(distinct, bar - 1)} and {_place(distinct, bar)}"
-        raise UserError(f"{places} have the same time, but different candles")
-    if repeats := len(table) - len(distinct):
-        notices.append(f"{repeats:,} repeated candle(s) were read once")
-    return distinct
+def _without_checksums(paths: Sequence[str]) -> list[str]:
+    """A wildcard can bring them in. Each is checked when its archive is read."""
+    if candles := [path for path in paths if not path.endswith(CHECKSUM_ENDING)]:
+        return candles
+    raise UserError(f"{paths[0]} is a checksum, not candles: name the archive beside it")
 
 
-def _volume_decimals(volumes: pl.Series, notices: list[str]) -> int:
-    needed = decimals = decimals_needed(volumes, 0)
-    largest: int = volumes[volumes.arg_max() or 0]
-    while decimals and largest > MAX_TICKS * 10 ** (PLACES - decimals):
-        decimals -= 1
-    if decimals < needed:
-        notices.append(
-            f"volumes were rounded to {decimals} decimals, so that they stay within 2^53"
-        )
+def _have_times(tables: list[Table], remarks: Remarks) -> bool:
+    for table in tables:
+        if "time" not in table.layout.columns:
+            if len(tables) > 1:
+                raise UserError(
+                    f"{table.name} has no time column, so it cannot be joined to others"
+                )
+            remarks.add(f"{table.name} has no time column, so its rows are taken as oldest first")
+            return False
+        steps = table.rows["time"].diff()
+        if (steps < 0).any() and (steps > 0).any():
+            minority = steps < 0 if (steps < 0).sum() <= (steps > 0).sum() else steps > 0
+            line = table.rows["line"][minority.arg_true()[0]]
+            remarks.add(f"{table.name}, {table.unit} {line}: out of time order, so it was sorted")
+    return True
+
+
+def _count_prices(
+    rows: pl.DataFrame, fields: Integers, options: ReadOptions, remarks: Remarks
+) -> int:
+    chunks = [
+        chunk.to_numpy() for price in PRICES for chunk in rows[price].get_chunks() if len(chunk)
+    ]
+    decimals, notice = price_scale(chunks, options.price_decimals)
+    if notice:
+        remarks.add(notice)
+    for price, out in zip(PRICES, fields, strict=False):
+        count_in(rows[price].to_numpy(), decimals, out)
+        if f"{price}_digits" in rows:
+            exact = rows[f"{price}_digits"].cast(pl.Decimal(38, decimals), strict=False)
+            ticks = exact.to_physical().cast(pl.Int64, strict=False)
+            out[:] = ticks.fill_null(pl.Series(out)).to_numpy()
+    # Rounding can leave a last bit between a high and the close that it should equal.
+    prices = fields[:VOLUME]
+    prices[HIGH], prices[LOW] = prices.max(0), prices.min(0)
     return decimals
 
 
-def _place(table: pl.DataFrame, bar: int) -> str:
-    return f"{table['file'][bar]}, line {table['line'][bar]}"
+def _count_volumes(
+    rows: pl.DataFrame, fields: Integers, options: ReadOptions, remarks: Remarks, place: Place
+) -> int | None:
+    consequence = "so strategies that read `volume` cannot run"
+    if "volume" not in rows or not rows["volume"].count():
+        remarks.add(f"the volume is missing, {consequence}")
+        return None
+    if rows["volume"].has_nulls():
+        where = place(rows["volume"].is_null().arg_true()[0])
+        remarks.add(f"{where}: the volume is missing, {consequence}")
+        return None
+    volumes = rows["volume"].to_numpy()
+    decimals, notice = volume_scale(volumes, options.volume_decimals)
+    if notice:
+        remarks.add(notice)
+    count_in(volumes, decimals, fields[VOLUME])
+    return decimals
 
 
-def _incoherence(table: pl.DataFrame, bar: int, price_decimals: int) -> str:
-    value = {field: Decimal(table[field][bar]).scaleb(-PLACES).normalize() for field in FIELDS}
-    named = {field: f"the {field} {value[field]:f}" for field in FIELDS}
-    if value["volume"] < 0:
-        return f"{named['volume']} is negative"
-    for price in PRICES:
-        if value[price] <= 0:
-            return f"{named[price]} is not above zero"
-    for price in ("low", "open", "close"):
-        if value["high"] < value[price]:
-            return f"{named['high']} is below {named[price]}"
-        if value["low"] > value[price]:
-            return f"{named['low']} is above {named[price]}"
-    if value["high"].scaleb(price_decimals) > MAX_TICKS:
-        return f"{named['high']} passes 2^53 ticks at this file's {price_decimals} decimals"
-    return f"{named['volume']} is above 2^53"
+def _refuse_misfits(fields: Integers, price_decimals: int, place: Place) -> None:
+    if (row := first_incoherent(fields)) is None:
+        return
+    if fields[VOLUME, row] > MAX_TICKS:
+        raise UserError(f"{place(row)}: the volume passes 2^53; lower --volume-decimals")
+    fate = "rounds to zero" if fields[LOW, row] <= 0 else "passes 2^53 ticks"
+    raise UserError(f"{place(row)}: at {price_decimals} decimals, a price {fate}")
 
 
-def _suspect_joins(table: pl.DataFrame, series: Series) -> list[str]:
-    joins = (table["file"] != table["file"].shift()).arg_true()
-    if joins.is_empty():
-        return []
-    steps, notices = table["time"].diff(), []
-    usual_step: int = steps.drop_nulls().sort()[(len(steps) - 1) // 2]
-    # Interleaved files have a join on every row, and the first few tell the story.
-    for bar in joins.head(1000):
-        lower, higher = sorted((series[bar - 1].close, series[bar].open))
-        if higher > lower * _SUSPECT_PRICE_RATIO:
-            notices.append(f"{_place(table, bar)}: the price jumps at this join; is it one asset?")
-        if steps[bar] > usual_step * _SUSPECT_GAP_IN_BARS:
-            notices.append(f"{_place(table, bar)}: candles are missing before this join")
-    return notices[:10]
+def _name(tables: list[Table]) -> str:
+    names = sorted(Path(table.name).name for table in tables)
+    if len(names) > _MOST_FILES_NAMED:
+        return f"{names[0]} and {len(names) - 1} more files"
+    return " + ".join(names)

@@ -1,19 +1,29 @@
-"""Every command and option. It imports nothing slow, so that `--help` is instant."""
+"""Every command and its options. It imports nothing slow, so that `--help` is instant."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 from collections.abc import Callable, Sequence
 
 from languages import NAMES
+from litetui.cli import option_groups as shared
+from litetui.cli.option_groups import FILE_HELP, whole
 
 _DESCRIPTION = """\
 A workbench for tiny languages whose programs can be fully checked.
 
 With no command, `litetui [FILE...] [--candles F]` opens the workbench."""
 _EPILOG = "exit status: 0 success, 1 rejected or nothing passed, 2 bad usage or unreadable input"
-_FILE_HELP = "a .prooflite, .stratlite or .applite file, or - for standard input"
+_POOL_HELP = "JSON Lines of id and source, or - for standard input"
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
+    first = argv[0] if argv else "--candles"
+    # Anything else is a mistyped command, and gets the list of commands.
+    if "." in first or (first.startswith("--") and first not in ("--help", "--version")):
+        workbench = ArgumentParser(prog="litetui", description="Opens the workbench.")
+        workbench.add_argument("files", nargs="*", metavar="FILE")
+        shared.add_candles(workbench)
+        shared.add_costs(workbench)
+        return workbench.parse_intermixed_args(argv, Namespace(command="workbench"))
     parser = ArgumentParser(
         prog="litetui",
         description=_DESCRIPTION,
@@ -23,14 +33,9 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     parser.add_argument("--version", action="store_true", help="print the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, (summary, add_options) in _COMMANDS.items():
-        add_options(commands.add_parser(name, help=summary, description=summary))
-    first = argv[0] if argv else "--candles"
-    # Anything else is a mistyped command, and gets the list of commands.
-    if first.startswith("--candles") or "." in first:
-        workbench = ArgumentParser(prog="litetui", description="Opens the workbench.")
-        workbench.add_argument("files", nargs="*", metavar="FILE")
-        _add_candles(workbench)
-        return workbench.parse_intermixed_args(argv, Namespace(command="workbench"))
+        command = commands.add_parser(name, help=summary, description=summary)
+        if name == first:
+            add_options(command)
     arguments = parser.parse_args(argv)
     if arguments.version or not arguments.command:
         arguments.command = "version"
@@ -38,103 +43,132 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
 
 
 def _run(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help=f"{_FILE_HELP}; with --batch, JSON Lines")
+    parser.add_argument("file", metavar="FILE", help=f"{FILE_HELP}; with --batch, JSON Lines")
     parser.add_argument("--batch", choices=NAMES, metavar="LANG", help="run each case in FILE")
-    _add_language(parser)
+    shared.add_language_override(parser)
     _add_running(parser)
 
 
 def _check(parser: ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help=_FILE_HELP)
-    _add_language(parser)
-    _add_json(parser)
+    parser.add_argument("files", nargs="+", metavar="FILE", help=FILE_HELP)
+    shared.add_language_override(parser)
+    shared.add_json(parser)
 
 
 def _backtest(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a .stratlite file, or - for standard input")
+    explained = "what percentages are of (default: the first evaluated close)"
+    parser.add_argument("--capital", type=shared.amount, metavar="MONEY", help=explained)
+    parser.add_argument("--trades", metavar="OUT", help="write the trades as CSV; - for only them")
     _add_running(parser)
 
 
-def _card(parser: ArgumentParser) -> None:
-    parser.add_argument("language", choices=NAMES, metavar="LANG", help=", ".join(NAMES))
+def _candles(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    show = actions.add_parser("show", help="say what was read from candle files")
+    show.add_argument("candles", nargs="+", metavar="FILE", help="candle files, which are joined")
+    form = show.add_mutually_exclusive_group()
+    form.add_argument("--csv", action="store_true", help="print every candle as plain CSV")
+    form.add_argument("--json", action="store_true", help="print the summary as JSON")
+    shared.add_reading(show)
+    add = actions.add_parser("fetch", help="download Binance's public spot candles").add_argument
+    add("symbol", metavar="SYMBOL", help="such as BTCUSDT")
+    add("interval", metavar="INTERVAL", help="such as 1m, 1h or 1d")
+    add("start", metavar="FROM", help="a year, month or day: 2024, 2024-06 or 2024-06-30")
+    add("end", nargs="?", metavar="TO", help="likewise, and included (default: FROM)")
+    add("-o", "--out", metavar="OUT", help="the CSV file to write (default: one in the cache)")
+    add("--url", help="a mirror of data.binance.vision (default: $LITETUI_BINANCE_URL)")
+
+
+def _reward(parser: ArgumentParser) -> None:
+    shared.add_language(parser)
+    parser.add_argument("pool", metavar="POOL", help=_POOL_HELP)
+    parser.add_argument("--tasks", metavar="T", help="score by these tasks, and not by validity")
+    shared.add_fuel(parser)
+    shared.add_candles(parser)
+    shared.add_costs(parser, protocol=True)
+
+
+def _eval(parser: ArgumentParser) -> None:
+    _reward(parser)
+    parser.add_argument("--corpus", metavar="C", help="a pool to measure novelty against")
+    shared.add_json(parser)
+
+
+def _select(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("pool", metavar="POOL", help=_POOL_HELP)
+    add("--folds", type=whole(1, 50), default=4, metavar="N", help="to walk forward (default: 4)")
+    add("--top", type=whole(1, 1000), default=10, metavar="N", help="leaders shown (default: 10)")
+    add("--seed", type=whole(0), default=0, metavar="S", help="of the reality check (default: 0)")
+    shared.add_json(parser)
+    shared.add_candles(parser)
+    shared.add_costs(parser, protocol=True)
+
+
+def _batch(parser: ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True)
+    submit = actions.add_parser("submit", help="create a batch, which Anthropic charges for")
+    shared.add_language(submit)
+    add = submit.add_argument
+    add("--model", required=True, metavar="M", help="an Anthropic model's id")
+    add("--out", required=True, metavar="DIR", help="a new folder for the batch")
+    add("-k", type=whole(1, 100_000), default=8, help="samples for each task or style (default: 8)")
+    add("--tasks", metavar="T", help="answer these tasks, and not the styles")
+    add = actions.add_parser("collect", help="wait for a batch, and make its pool").add_argument
+    add("out", metavar="DIR", help="the batch's folder")
+    add("--id", help="the batch's id, if submitting was cut short")
 
 
 def _generate(parser: ArgumentParser) -> None:
-    _card(parser)
+    shared.add_language(parser)
     parser.add_argument("spec", metavar="SPEC", help="what the program should do, in English")
-    parser.add_argument("-n", type=_whole(1, 64), default=8, help="candidates (default: 8)")
+    parser.add_argument("-n", type=whole(1, 64), default=8, help="candidates (default: 8)")
     parser.add_argument("--expect", metavar="TEXT", help="prooflite: the output that it must print")
     parser.add_argument("--model", metavar="M", help="a run or its GGUF (default: the latest run)")
-    parser.add_argument("--seed", type=_whole(0), metavar="S", help="repeat the same candidates")
+    parser.add_argument("--seed", type=whole(0), metavar="S", help="repeat the same candidates")
     parser.add_argument("--edit", action="store_true", help="open the result in the workbench")
-    _add_candles(parser)
-    _add_json(parser)
-
-
-def _train(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "languages", nargs="*", type=_language, metavar="LANG", help=", ".join(NAMES)
-    )
-    parser.add_argument("--out", metavar="RUN", help="the run's folder; an existing run resumes")
-    parser.add_argument("--quick", action="store_true", help="a small model, in under 10 minutes")
-    parser.add_argument("--base", metavar="MODEL", help="a SmolLM2 model's hub id, or its folder")
-    parser.add_argument("--rounds", type=_whole(0, 1000), metavar="N", help="rounds of self-play")
-    parser.add_argument("--seed", type=_whole(0), metavar="S", help="default: 0")
+    shared.add_candles(parser)
+    shared.add_json(parser)
 
 
 def _tasks(parser: ArgumentParser) -> None:
-    _card(parser)
-    parser.add_argument("-n", type=_whole(0), default=10, help="how many (default: 10)")
-    parser.add_argument("--seed", type=_whole(0), default=0, metavar="S", help="default: 0")
+    shared.add_language(parser)
+    parser.add_argument("-n", type=whole(0), default=10, help="how many (default: 10)")
+    parser.add_argument("--seed", type=whole(0), default=0, metavar="S", help="default: 0")
     parser.add_argument("--family", default="*", metavar="GLOB", help="such as 'digits/*'")
     parser.add_argument("--styles", action="store_true", help="a corpus for the styles instead")
     parser.add_argument("--text", action="store_true", help="for reading, in place of JSON Lines")
 
 
+def _train(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("languages", nargs="*", type=shared.language_name, metavar="LANG", help=", ".join(NAMES))
+    add("--out", metavar="RUN", help="the run's folder; an existing run resumes")
+    add("--quick", action="store_true", help="a small model, in under 10 minutes")
+    add("--base", metavar="MODEL", help="a SmolLM2 model's hub id, or its folder")
+    add("--rounds", type=whole(0, 1000), metavar="N", help="rounds of self-play")
+    add("--seed", type=whole(0), metavar="S", help="default: 0")
+
+
+def _add_running(parser: ArgumentParser) -> None:
+    shared.add_fuel(parser)
+    shared.add_json(parser)
+    shared.add_candles(parser)
+    shared.add_costs(parser)
+
+
 _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "run": ("run one program, or a batch of cases", _run),
     "check": ("find mistakes without running anything", _check),
+    "card": ("print a language's one-page reference", shared.add_language),
     "backtest": ("run a strategy over candles, and report", _backtest),
-    "card": ("print a language's one-page reference", _card),
+    "candles": ("show or download candles", _candles),
+    "reward": ("score each sample of a pool", _reward),
+    "eval": ("give the figures of a pool", _eval),
+    "select": ("pick a strategy from a pool, and say how far to trust it", _select),
+    "batch": ("get a pool from an Anthropic model", _batch),
     "generate": ("have a trained model write a program, and verify it", _generate),
     "tasks": ("print verified tasks from the curriculum", _tasks),
     "train": ("train a model by self-play, or resume a run", _train),
 }
-
-
-def _add_running(parser: ArgumentParser) -> None:
-    parser.add_argument("--fuel", type=_whole(0), metavar="N", help="for each run, bar or event")
-    _add_candles(parser)
-    for cost, rate in (("fee", "0.05%%"), ("slippage", "0.01%%")):
-        explained = f"for each order (default: {rate} of a typical price)"
-        parser.add_argument(f"--{cost}-ticks", type=_whole(0, 2**53), metavar="N", help=explained)
-    _add_json(parser)
-
-
-def _add_candles(parser: ArgumentParser) -> None:
-    explained = "a CSV file; repeat it to join several (default: a synthetic sample)"
-    parser.add_argument("--candles", action="append", default=[], metavar="F", help=explained)
-
-
-def _add_language(parser: ArgumentParser) -> None:
-    explained = "when the name does not tell (standard input defaults to prooflite)"
-    parser.add_argument("--lang", choices=NAMES, metavar="LANG", help=explained)
-
-
-def _add_json(parser: ArgumentParser) -> None:
-    parser.add_argument("--json", action="store_true", help="print the result as JSON")
-
-
-def _language(text: str) -> str:
-    if text not in NAMES:
-        raise ArgumentTypeError(f"choose from {', '.join(NAMES)}")
-    return text
-
-
-def _whole(least: int, most: int = 2**63 - 1) -> Callable[[str], int]:
-    def number(text: str) -> int:
-        if not least <= int(text) <= most:
-            raise ArgumentTypeError(f"must be from {least} to {most}")
-        return int(text)
-
-    return number

@@ -1,11 +1,11 @@
 """`litetui run`."""
 
 from argparse import Namespace
+from dataclasses import replace
 
 import languages
 from kit import SourceMap
-from languages.record import Language
-from litetui.cli.cases import read_cases
+from languages.record import Conditions, Language, Outcome
 from litetui.cli.options import conditions_from, language_for
 from litetui.cli.output import notice, result, result_json
 from litetui.files import display_name, read_source
@@ -14,24 +14,37 @@ from litetui.files import display_name, read_source
 def main(arguments: Namespace) -> int:
     if arguments.batch:
         return _run_batch(arguments, languages.find(arguments.batch))
-    return run_file(arguments, language_for(arguments.file, arguments.lang))
+    source, _, outcome = run_file(arguments, language_for(arguments.file, arguments.lang))
+    return report_outcome(arguments, source, outcome)
 
 
-def run_file(arguments: Namespace, language: Language) -> int:
+def run_file(arguments: Namespace, language: Language) -> tuple[str, Conditions, Outcome]:
     source = read_source(arguments.file)
-    outcome = language.run(source, conditions_from(arguments, language))
+    conditions = replace(conditions_from(arguments, language), detailed=language.needs_market)
+    return source, conditions, language.run(source, conditions)
+
+
+def report_outcome(arguments: Namespace, source: str, outcome: Outcome, after: str = "") -> int:
     if arguments.json:
         result_json(outcome.record)
     else:
-        result(outcome.text)
+        result(outcome.text + after)
         if outcome.notice:
             notice(f"note: {outcome.notice}")
-        if outcome.error:
-            notice(SourceMap(source, display_name(arguments.file)).render(outcome.error))
+        for finding in filter(None, (*outcome.warnings, outcome.error)):
+            notice(SourceMap(source, display_name(arguments.file)).render(finding))
     return 1 if outcome.error else 0
 
 
 def _run_batch(arguments: Namespace, language: Language) -> int:
-    for case in read_cases(arguments.file, conditions_from(arguments, language)):
-        result_json({**case.identity, **language.run(case.source, case.conditions).record})
+    from litetui.cli.cases import read_cases
+    from litetui.parallel import ordered_map
+
+    def record(number: int) -> dict[str, object]:
+        case = cases[number]
+        return {**case.identity, **language.run(case.source, case.conditions).record}
+
+    cases = read_cases(arguments.file, conditions_from(arguments, language))
+    for each in ordered_map(record, range(len(cases))):
+        result_json(each)
     return 0

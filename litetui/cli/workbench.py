@@ -9,12 +9,14 @@ from languages.backtestlite import Market
 from litetui.app.edit.document import Document
 from litetui.app.workbench import Workbench
 from litetui.candles.markets import load_market
+from litetui.cli.options import read_options
 from litetui.errors import UserError
 
 
 def main(arguments: Namespace) -> int:
     documents = [Document.of_file(Path(file)) for file in dict.fromkeys(arguments.files)]
-    market, notices = load_market(arguments.candles) if arguments.candles else (None, [])
+    options = read_options(arguments)
+    market, notices = load_market(arguments.candles, options) if arguments.candles else (None, [])
     return open_workbench(documents, market, notices)
 
 

@@ -25,10 +25,7 @@ def worded(template: str, random: Random) -> str:
     text = _outside_quotes(text, lambda prose: re.sub(r" (?=[,;?]|\.(?![.\d]))", "", prose))
     if random.random() < 0.12:
         text = _outside_quotes(text, lambda p: _COUNT_IN_PROSE.sub(lambda m: word(int(m[0])), p))
-    if random.random() < 0.25:
-        text = _outside_quotes(text, str.lower)
-    else:
-        text = _capitalised(text)
+    text = _outside_quotes(text, str.lower) if random.random() < 0.25 else _capitalised(text)
     if random.random() < 0.3:
         text = text.removesuffix(".")
     if random.random() < 0.12 and "'" not in text:

@@ -9,9 +9,9 @@ from random import Random
 
 from languages import prooflite
 from languages.backtestlite import Costs, verify
+from languages.backtestlite.synthetic import synthetic_fields
 from languages.stratlite import Series
 from litetui.candles.markets import conditions_for
-from litetui.candles.synthetic import synthetic_fields
 from litetui.places import examples
 from litetui.training.curriculum import Curriculum
 
@@ -37,7 +37,7 @@ def drawn(language, count):
 def seconds_to_verify(sources, fields):
     """Each strategy, from source to verdict, on a series that starts with no indicator ready."""
     series = Series(fields)
-    costs = Costs.typical(series)
+    costs = Costs.of_protocol(series)
 
     def one(source):
         assert verify(source, series, costs).report

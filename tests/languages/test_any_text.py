@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import languages
 from kit import SourceMap
 from languages.backtestlite import Costs, Market
+from languages.backtestlite.synthetic import synthetic_fields
 from languages.record import Conditions
 from languages.stratlite import Series
-from litetui.candles.synthetic import synthetic_fields
 from litetui.places import examples
 
 CONDITIONS = Conditions(market=Market("test", Series(synthetic_fields(150, 0)), Costs(1, 1)))

@@ -5,8 +5,8 @@ import pytest
 from kit import DiagnosticError, fnv1a64
 from kit.machine import FUEL_SLICE
 from languages.backtestlite import Costs, backtest, verify
+from languages.backtestlite.synthetic import synthetic_fields
 from languages.stratlite import Candle, Series, Session, compile_strategy
-from litetui.candles.synthetic import synthetic_fields
 
 FLIP = "if position() == 1 { signal short; } else { signal long; }"
 
@@ -88,5 +88,5 @@ def test_more_indicators_than_columns_give_the_same_decisions():
 
 
 def test_typical_costs_never_round_to_nothing():
-    assert Costs.typical(bars(*[(5, 5)] * 10)) == Costs(1, 1)
-    assert Costs.typical(bars(*[(2**53, 2**53)] * 5000)).fee == 2**53 * 5 // 10_000
+    assert Costs.of_protocol(bars(*[(5, 5)] * 10)) == Costs(1, 1)
+    assert Costs.of_protocol(bars(*[(2**53, 2**53)] * 5000)).fee == 2**53 * 5 // 10_000

@@ -4,9 +4,9 @@ import pytest
 
 from kit import DiagnosticError
 from languages.backtestlite import Costs, backtest
+from languages.backtestlite.synthetic import synthetic_fields
 from languages.stratlite import Candle, Holding, Series, Session, check, compile_strategy
 from languages.stratlite.builtins import INDICATORS, Indicator
-from litetui.candles.synthetic import synthetic_fields
 from litetui.places import examples
 
 TOP = 2**53
@@ -59,7 +59,7 @@ def test_indicators_are_exact_in_columns_and_in_sessions(prices, window, bars):
     body = "".join(f"{name}_ = {name}({window});" for name in INDICATORS)
     session = Session(compile_strategy(f"lookback {window}; {declarations} {body}"))
     series, wanted = Series.of(candles), [Indicator(k, window) for k in range(len(INDICATORS))]
-    with series.columns(wanted) as rows:
+    with series.columns(wanted, len(series)) as rows:
         for bar, candle in enumerate(candles):
             if session.step(candle).evaluated:
                 expected = [by_definition(name, window, candles[: bar + 1]) for name in INDICATORS]
@@ -71,7 +71,7 @@ def test_indicators_are_exact_in_columns_and_in_sessions(prices, window, bars):
 def test_a_long_column_is_seamless():
     series = Series(synthetic_fields(17_000, 3))
     candles, wanted = [*series], [Indicator(kind, 5) for kind in range(len(INDICATORS))]
-    with series.columns(wanted) as rows:
+    with series.columns(wanted, len(series)) as rows:
         for name, indicator in zip(INDICATORS, wanted, strict=True):
             expected = [
                 by_definition(name, 5, candles[bar - 5 : bar + 1]) for bar in range(5, 17_000)
@@ -96,7 +96,7 @@ def test_changing_later_bars_never_changes_an_earlier_decision(source):
 @pytest.mark.parametrize("source", STRATEGIES)
 def test_a_live_session_decides_as_the_backtest_does(source):
     strategy, series = compile_strategy(source), Series(synthetic_fields(900, 2))
-    session = Session(strategy, slippage=40)
+    session = Session(strategy, slippage=Costs(5, 40).slippage_at)
     steps = [session.step(candle) for candle in series]
     report = backtest(strategy, series, Costs(5, 40))
     assert [step.target for step in steps[:-1]] == report.positions[1:].tolist()

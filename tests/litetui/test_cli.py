@@ -1,6 +1,8 @@
+import csv
 import json
 import signal
 import subprocess
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -125,3 +127,17 @@ def test_ctrl_c_stops_a_huge_run(name, monkeypatch):
         finally:
             process.kill()
         assert b"Traceback" not in process.stderr.read()
+
+
+def test_a_backtest_has_a_chart_and_a_trade_list_that_adds_up(cli):
+    source = "lookback 60; if sma(12) > sma(60) { signal long; } else { signal short; }"
+    text = cli("backtest", "-", "--trades", "trades.csv", stdin=source).out
+    assert all(words in text for words in ("Sharpe", "buy and hold", "┴ held out", "5 bp"))
+    assert max(map(len, text.splitlines())) <= 80
+    report = json.loads(cli("backtest", "-", "--json", "--capital", "1000", stdin=source).out)
+    trades = [*csv.DictReader(Path("trades.csv").read_text().splitlines())]
+    assert len(trades) == report["trades"]
+    assert sum(Decimal(each["profit"]) for each in trades) * 100 == report["net_pnl_ticks"]
+    assert report["total_return"] == report["net_pnl_ticks"] / 100_000
+    fixed = json.loads(cli("backtest", "-", "--json", "--fee-ticks", 3, stdin=source).out)
+    assert fixed["fees_ticks"] == 6 * fixed["trades"]

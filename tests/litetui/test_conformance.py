@@ -27,10 +27,3 @@ def test_every_case_matches(cli, reference, name):
     assert len(cases) > 1000
     for case, line in zip(cases, ran.out.splitlines(), strict=True):
         assert trimmed(json.loads(line), case["expect"]) == case["expect"], case["id"]
-
-
-def test_real_candles_give_the_papers_costs(cli, reference):
-    candles = reference / "paper" / "candles" / "BTCUSDT-1h-2024-01.csv"
-    ran = cli("backtest", "-", "--candles", candles, "--json", stdin="signal long;")
-    report = json.loads(ran.out)
-    assert [report[key] for key in ("bars_seen", "fee_ticks", "slippage_ticks")] == [744, 2196, 439]

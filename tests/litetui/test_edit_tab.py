@@ -11,7 +11,8 @@ from litetui.app.edit.document import Document
 from litetui.app.edit.fuel_meter import FuelMeter
 from litetui.app.views.base import OutcomeView
 from litetui.app.workbench import Workbench
-from litetui.candles.synthetic import synthetic_csv
+from litetui.candles.export import candles_csv
+from litetui.candles.sample import synthetic_market
 
 
 class Session:
@@ -85,7 +86,7 @@ async def test_the_repl_answers(workbench):
 
 
 async def test_a_strategy_shows_its_backtest_on_the_chosen_candles(workbench):
-    Path("[b]mine.csv").write_text(synthetic_csv(300, seed=5))
+    Path("[b]mine.csv").write_text("".join(candles_csv(synthetic_market(300, seed=5))))
     async with workbench("s.stratlite", "") as session:
         assert "synthetic" in session.texts(OutcomeView)
         assert "gate not cleared" in session.texts(OutcomeView)

@@ -9,7 +9,7 @@ from textual.content import Content
 from textual.widgets import Static
 from textual_plot import HiResMode, PlotWidget
 
-from languages.backtestlite.summary import gate_verdict, headline
+from languages.backtestlite.summary import gate_verdict
 from languages.record import Conditions, Outcome
 from languages.stratlite.language import StrategyOutcome
 from litetui.app.plain import plain
@@ -38,9 +38,9 @@ class View(OutcomeView):
         if report is None:
             lines.append(plain("no backtest: see the problem", "$text-error"))
         else:
-            lines += [plain(f"{name:<13}{value}") for name, value in headline(report, market)]
+            lines.append(plain(f"net profit {market.money(report.net_pnl_ticks, '+')}"))
             colour = "$text-warning" if outcome.gate else "$text-success"
-            lines.append(plain(f"gate {gate_verdict(outcome.gate)}", colour))
+            lines.append(plain(f"gate {gate_verdict(report)}", colour))
             bars = _turning_points(report.equity)
             plot.clear()
             money = report.equity[bars] / 10.0**market.price_decimals

@@ -1,0 +1,1 @@
+"""Picks a strategy from a pool, and says how far the pick can be trusted."""
