@@ -130,11 +130,7 @@ class Assembler:
 
     def _emit(self, op: Op, a: int = 0, b: int = 0, c: int = 0) -> int:
         if self._profiled and self._owed:
-            counter = self.register()
-            self._counters[self._append(Op.ADD, counter, counter, self.constant(1))] = counter
-        return self._append(op, a, b, c)
-
-    def _append(self, op: Op, a: int, b: int, c: int) -> int:
+            self._count_payment()
         count = len(self._registers)
         if not (0 <= a < count and 0 <= b < count and 0 <= c < count):
             raise ValueError("an operand is not a register of this program")
@@ -142,3 +138,8 @@ class Assembler:
         self._burns.append(self._owed)
         self._owed, self._owed_total = [], 0
         return len(self._burns) - 1
+
+    def _count_payment(self) -> None:
+        counter, self._profiled = self.register(), False
+        self._counters[self._emit(Op.ADD, counter, counter, self.constant(1))] = counter
+        self._profiled = True

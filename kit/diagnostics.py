@@ -6,6 +6,8 @@ from typing import Literal
 # Half-open, counted in characters.
 Span = tuple[int, int]
 Stage = Literal["compile", "run"]
+# Past this many, a source is hardly a program, and looking for more only takes time.
+MAX_FINDINGS = 200
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,16 +84,13 @@ class Parser:
         while (level := precedence.get(self.token.kind, 0)) > above:
             if level != chain:
                 self._depth, chain = base, level
-            self._descend()
+            self._depth += 1
+            if self._depth > MAX_DEPTH:
+                raise self._too_deep()
             operator = self.advance()
             left = combine(operator, left, self.operators(precedence, operand, combine, level))
         self._depth = base
         return left
-
-    def _descend(self) -> None:
-        self._depth += 1
-        if self._depth > MAX_DEPTH:
-            raise self._too_deep()
 
     def _too_deep(self) -> DiagnosticError:
         return compile_error(
@@ -109,7 +106,9 @@ def guarded(rule: Callable[[AnyParser], Node]) -> Callable[[AnyParser], Node]:
 
     @wraps(rule)
     def counted(parser: AnyParser) -> Node:
-        parser._descend()
+        parser._depth += 1
+        if parser._depth > MAX_DEPTH:
+            raise parser._too_deep()
         node = rule(parser)
         parser._depth -= 1
         return node

@@ -1,5 +1,5 @@
 import sys
 
-from litetui.cli.main import main
+from litetui.cli.main import program
 
-sys.exit(main())
+sys.exit(program())

@@ -1,5 +1,6 @@
 """Spreads a stream of small jobs over all cores, once there proves to be enough work."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -52,6 +53,8 @@ def _in_workers(
 ) -> Iterator[Result]:
     # Or each worker would write out its copy of what is waiting there.
     sys.stdout.flush()
+    # Or collecting garbage would make each worker copy all that it inherited.
+    gc.freeze()
     pool = ProcessPoolExecutor(cores, multiprocessing.get_context("fork"), _begin, (work,))
     running: deque[Future[list[Result]]] = deque()
     try:
@@ -65,6 +68,7 @@ def _in_workers(
         raise UserError("a worker process was killed, perhaps for want of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
+        gc.unfreeze()
 
 
 def _begin(work: Callable[[Any], Any]) -> None:

@@ -41,7 +41,7 @@ class TypeChecker:
             self.scopes.bind(name, Kind.of(value))
 
     def block(self, body: list[Statement]) -> None:
-        with self.scopes.block():
+        with self.scopes:
             for node in body:
                 self._statement(node)
 

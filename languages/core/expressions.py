@@ -23,6 +23,7 @@ _JUMPS = {
     ">": Op.JUMP_GREATER,
     ">=": Op.JUMP_AT_LEAST,
 }
+_OPPOSITES = {operator: Op(op ^ Op.JUMP) for operator, op in _JUMPS.items()}
 _EAGER = frozenset((*_ARITHMETIC, *_JUMPS))
 
 
@@ -43,6 +44,11 @@ class ExpressionLowering:
 
     def value(self, node: Expression, into: int | None = None) -> Slot:
         """Evaluates `node`. The result may be put straight in the register `into`."""
+        if isinstance(node, (Literal, Name, Call)):
+            self.code.burn(1, node.span)
+            if isinstance(node, Literal):
+                return self.literal(node.value)
+            return self.variable(node) if isinstance(node, Name) else self.call(node)
         if isinstance(node, Binary) and node.operator in _EAGER:
             first, spine = self._enter_chain(node, _EAGER)
             left = self.value(first)
@@ -50,24 +56,14 @@ class ExpressionLowering:
                 right = self.value(step.right)
                 left = self.apply(step, left, right, into if step is node else None)
             return left
-        if isinstance(node, Binary) or (isinstance(node, Unary) and node.operator == "!"):
-            is_false = Label()
-            self.branch(node, is_false, when=False)
-            return self._boolean(is_false)
-        self.code.burn(1, node.span)
-        match node:
-            case Literal():
-                return self.literal(node.value)
-            case Name():
-                return self.variable(node)
-            case Unary():
-                operand = self.integer(node.operand)
-                result = self.target(into)
-                self.code.arithmetic(Op.SUBTRACT, result, self.code.constant(0), operand, node.span)
-                return Slot(result, Kind.INTEGER)
-            case Call():
-                return self.call(node)
-        raise TypeError(f"no lowering for {type(node).__name__}")
+        if isinstance(node, Unary) and node.operator == "-":
+            self.code.burn(1, node.span)
+            operand, result = self.integer(node.operand), self.target(into)
+            self.code.arithmetic(Op.SUBTRACT, result, self.code.constant(0), operand, node.span)
+            return Slot(result, Kind.INTEGER)
+        is_false = Label()
+        self.branch(node, is_false, when=False)
+        return self._boolean(is_false)
 
     def integer(self, node: Expression) -> int:
         slot = self.value(node)
@@ -115,8 +111,8 @@ class ExpressionLowering:
         elif left.kind != right.kind or left.kind is Kind.TAGGED:
             message = f"`{node.operator}` needs two integers or two booleans"
             self.require_same_kind(left, right, Diagnostic("E0202", message, node.span, "run"))
-        op = _JUMPS[node.operator]
-        self.code.jump(label, op if when else Op(op ^ Op.JUMP), left.register, right.register)
+        op = (_JUMPS if when else _OPPOSITES)[node.operator]
+        self.code.jump(label, op, left.register, right.register)
 
     def tag(self, slot: Slot) -> int:
         """A register that holds the kind of `slot` at run time."""

@@ -114,7 +114,10 @@ class CoreParser(Parser):
     def operand(self) -> Expression:
         first = self.token
         if first.kind == NAME:
-            return self.named(self.name())
+            self.advance()
+            return self.named(Name(first.span, first.text))
+        if first.kind == INTEGER:
+            return Literal(first.span, self.advance().value)
         if (value := self.literal()) is not None:
             return Literal(first.span, value)
         if self.accept("("):

@@ -1,10 +1,12 @@
 """Keys that tell when two sources are one program in disguise."""
 
 import re
+from hashlib import blake2b
+from typing import Any
 
 from kit import fnv1a64
 from kit.lexer import comment_end
-from languages.core.tree import Call, Literal, Name, parts
+from languages.core.tree import Binary, Call, Literal, Name, parts
 
 _COMMENT_OPENER = re.compile(r"//[^\n]*|/\*")
 _OPENER_OR_STRING = re.compile(rf'"(?:\\.|[^"\\\n])*"|{_COMMENT_OPENER.pattern}')
@@ -27,21 +29,24 @@ def shape_key(tree: object) -> int:
     """Also sees through spacing, parentheses, renamed variables and changed constants."""
     numbers: dict[str, int] = {}
     shape: list[object] = []
-    waiting = [tree]
+    waiting: list[Any] = [tree]
     while waiting:
         node = waiting.pop()
         kind = type(node)
         if kind is Literal or kind is int:
             shape.append("#")
-        elif isinstance(node, Name):
+        elif kind is Name:
             shape.append(numbers.setdefault(node.name, len(numbers)))
-        elif kind is str:
-            shape.append(node)
-        elif isinstance(node, Call):
-            shape.append(f"{node.function.name}({len(node.arguments)}")
+        elif kind is Binary:
+            shape.append(node.operator)
+            waiting += node.right, node.left
+        elif kind is Call:
+            shape += node.function.name, len(node.arguments)
             waiting += node.arguments[::-1]
+        elif kind is str:
+            shape += "=", node
         else:
             inside = parts(node)
-            shape.append(f"{kind.__name__[:3]}{len(inside)}")
+            shape += kind.__name__, len(inside)
             waiting += inside[::-1]
-    return fnv1a64(" ".join(map(str, shape)).encode())
+    return int.from_bytes(blake2b(repr(shape).encode(), digest_size=8).digest())

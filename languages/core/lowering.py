@@ -39,7 +39,7 @@ class Lowering(ExpressionLowering):
         raise TypeError(f"no lowering for {type(node).__name__}")
 
     def block(self, body: Iterable[Statement]) -> None:
-        with self.scopes.block():
+        with self.scopes:
             for node in body:
                 self.statement(node)
 

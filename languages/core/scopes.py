@@ -1,7 +1,5 @@
 """Block scopes with shadowing."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Generic, TypeVar
 
 Binding = TypeVar("Binding")
@@ -11,15 +9,18 @@ class Scopes(Generic[Binding]):
     def __init__(self) -> None:
         self.visible: dict[str, Binding] = {}
         self._shadowed: list[tuple[str, Binding | None]] = []
+        self._marks: list[int] = []
 
     def bind(self, name: str, binding: Binding) -> None:
         self._shadowed.append((name, self.visible.get(name)))
         self.visible[name] = binding
 
-    @contextmanager
-    def block(self) -> Iterator[None]:
-        mark = len(self._shadowed)
-        yield
+    def __enter__(self) -> None:
+        """Opens a block."""
+        self._marks.append(len(self._shadowed))
+
+    def __exit__(self, *_: object) -> None:
+        mark = self._marks.pop()
         while len(self._shadowed) > mark:
             name, outer = self._shadowed.pop()
             if outer is None:

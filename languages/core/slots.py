@@ -1,7 +1,7 @@
 """Where a value lives in the machine, and what is known of its type."""
 
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
 
 from kit import Machine
 from languages.core.tree import Value
@@ -28,7 +28,8 @@ class Kind(IntEnum):
         return ("an integer", "a boolean", "a string")[self]
 
 
-class Slot(NamedTuple):
+@dataclass(slots=True)
+class Slot:
     register: int
     kind: Kind
     tag_register: int = 0

@@ -1,8 +1,9 @@
 """The syntax tree of the shared core."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache
+from operator import attrgetter
 from typing import TypeVar
 
 from kit import Span
@@ -88,10 +89,10 @@ def initial_values(declarations: Iterable[Declaration]) -> dict[str, Value]:
 
 def parts(node: object) -> Sequence[object]:
     """What a node, or a list of nodes, is made of, in source order."""
-    if isinstance(node, list | tuple):
+    if isinstance(node, (list, tuple)):
         return node
     kind: type = type(node)
-    return [getattr(node, name) for name in _part_names(kind)]
+    return _reader_of(kind)(node)
 
 
 def walk(root: object) -> Iterator[object]:
@@ -108,9 +109,12 @@ def find_all(root: object, kind: type[Node]) -> list[Node]:
 
 
 @cache
-def _part_names(kind: type) -> list[str]:
+def _reader_of(kind: type) -> Callable[[object], Sequence[object]]:
     members = fields(kind) if is_dataclass(kind) else ()
-    return [each.name for each in members if each.compare and each.name != "span"]
+    names = [each.name for each in members if each.compare and each.name != "span"]
+    if len(names) > 1:
+        return attrgetter(*names)
+    return lambda node: [getattr(node, name) for name in names]
 
 
 def left_spine(node: Expression, operators: Container[str]) -> tuple[Expression, list[Binary]]:

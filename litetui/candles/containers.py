@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -16,11 +17,14 @@ from litetui.candles.delimited import Delimited
 from litetui.candles.sheet import Sheet
 from litetui.candles.structured import json_sheet, table_sheet
 from litetui.errors import UserError
-from litetui.files import STDIN, display_name, opened
+from litetui.files import MIB, STDIN, display_name, opened
 
 CHECKSUM_ENDING = ".CHECKSUM"
 _SNIFFED_BYTES = 1 << 16
 _TABLE_MARKS = (b"PAR1", b"ARROW1")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_MOST_RECODED = 512 * MIB
+_JSON = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[\s*[][{])")
 _DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError)
 
 
@@ -74,11 +78,14 @@ def _sheet(file: IO[bytes], name: str) -> Sheet:
     start = _start(file)
     if start.startswith(_TABLE_MARKS):
         return table_sheet(file, name, is_parquet=start.startswith(_TABLE_MARKS[0]))
-    spelling = charset_normalizer.from_bytes(start, cp_isolation=["utf_8", "utf_16", "cp1252"])
-    text = io.TextIOWrapper(file, getattr(spelling.best(), "encoding", "utf_8"), "replace")
-    is_json = text.read(200).lstrip("\ufeff \t\n").startswith(("{", "[[", "[{", "[]", "[\n", "[ "))
-    text.seek(0)
-    return json_sheet(text, name) if is_json else Delimited(text, name)
+    likeliest = charset_normalizer.from_bytes(start, cp_isolation=_ENCODINGS).best()
+    encoding = likeliest.encoding if likeliest else _ENCODINGS[0]
+    if encoding != _ENCODINGS[0] or (b"\r" in start and b"\n" not in start):
+        text = io.TextIOWrapper(file, encoding, "replace").read(_MOST_RECODED + 1)
+        if len(text) > _MOST_RECODED:
+            raise UserError(f"{name} is too large to convert: save it as UTF-8")
+        file = io.BytesIO(text.encode())
+    return json_sheet(file, name) if _JSON.match(_start(file)) else Delimited(file, name)
 
 
 def _start(file: IO[bytes]) -> bytes:

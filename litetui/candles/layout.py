@@ -42,7 +42,9 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
     if options.columns:
         columns = _given(options.columns, width, sheet.name)
     elif header is None:
-        columns = _positional(rows[0], sheet.name)
+        columns = _positional(
+            max(rows[:9], key=lambda row: sum(map(looks_numeric, row))), sheet.name
+        )
     else:
         columns = _named(head[header], rows, sheet.name)
     numeric = [columns[field] for field in FIELDS if field in columns]

@@ -22,7 +22,7 @@ _FORMS = {
 
 
 def looks_numeric(cell: str) -> bool:
-    return bool(_marks_that_fit(cell))
+    return cell.replace(".", "", 1).isdecimal() or bool(_marks_that_fit(cell))
 
 
 def decimal_mark(cells: list[str], sheet: Sheet, options: ReadOptions) -> str:

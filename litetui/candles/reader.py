@@ -15,7 +15,7 @@ from litetui.candles.joining import Integers, Place, in_order, suspect_places
 from litetui.candles.names import PRICES
 from litetui.candles.options import ReadOptions
 from litetui.candles.remarks import Remarks
-from litetui.candles.scales import count_in, price_scale, volume_scale
+from litetui.candles.scales import Floats, count_in, price_scale, volume_scale
 from litetui.candles.table import Table, read_table
 from litetui.errors import UserError
 
@@ -29,7 +29,7 @@ def read_market(paths: Sequence[str], options: ReadOptions) -> tuple[Market, lis
     for table in tables:
         keep_coherent(table, remarks)
     has_times = _have_times(tables, remarks)
-    rows = pl.concat([table.rows for table in tables], how="diagonal")
+    rows = pl.concat([table.rows for table in tables], how="diagonal", rechunk=False)
     starts, lines = np.cumsum([0, *(len(table.rows) for table in tables[:-1])]), rows["line"]
     for table in tables:
         # Or they would stay in memory beside all that is made from them.
@@ -82,14 +82,12 @@ def _have_times(tables: list[Table], remarks: Remarks) -> bool:
 def _count_prices(
     rows: pl.DataFrame, fields: Integers, options: ReadOptions, remarks: Remarks
 ) -> int:
-    chunks = [
-        chunk.to_numpy() for price in PRICES for chunk in rows[price].get_chunks() if len(chunk)
-    ]
+    chunks = [chunk for price in PRICES for chunk in _chunks(rows[price])]
     decimals, notice = price_scale(chunks, options.price_decimals)
     if notice:
         remarks.add(notice)
     for price, out in zip(PRICES, fields, strict=False):
-        count_in(rows[price].to_numpy(), decimals, out)
+        count_in(_chunks(rows[price]), decimals, out)
         if f"{price}_digits" in rows:
             exact = rows[f"{price}_digits"].cast(pl.Decimal(38, decimals), strict=False)
             ticks = exact.to_physical().cast(pl.Int64, strict=False)
@@ -111,12 +109,17 @@ def _count_volumes(
         where = place(rows["volume"].is_null().arg_true()[0])
         remarks.add(f"{where}: the volume is missing, {consequence}")
         return None
-    volumes = rows["volume"].to_numpy()
+    volumes = _chunks(rows["volume"])
     decimals, notice = volume_scale(volumes, options.volume_decimals)
     if notice:
         remarks.add(notice)
     count_in(volumes, decimals, fields[VOLUME])
     return decimals
+
+
+def _chunks(column: pl.Series) -> list[Floats]:
+    """Without copying."""
+    return [chunk.to_numpy() for chunk in column.get_chunks() if len(chunk)]
 
 
 def _refuse_misfits(fields: Integers, price_decimals: int, place: Place) -> None:

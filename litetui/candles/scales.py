@@ -51,9 +51,9 @@ def price_scale(columns: Sequence[Floats], given: int | None) -> Scale:
     return Scale(decimals, f"prices have over 15 digits, and were rounded to {decimals} decimals")
 
 
-def volume_scale(volumes: Floats, given: int | None) -> Scale:
+def volume_scale(volumes: Sequence[Floats], given: int | None) -> Scale:
     """As fine as the data, while that stays exact and within 2^53."""
-    largest = float(volumes.max())
+    largest = max(float(chunk.max()) for chunk in volumes)
     if given is not None:
         allowed = [given]
     elif largest > MAX_TICKS:
@@ -61,16 +61,16 @@ def volume_scale(volumes: Floats, given: int | None) -> Scale:
     else:
         finest = range(1, _MOST_VOLUME_DECIMALS + 1)
         allowed = [0, *(d for d in finest if largest * 10**d < MAX_TICKS / 4)]
-    if (exact := _fewest([volumes], allowed, _is_nearly_exact)) is not None and exact >= 0:
+    if (exact := _fewest(volumes, allowed, _is_nearly_exact)) is not None and exact >= 0:
         return Scale(exact)
     return Scale(allowed[-1], f"volumes were rounded to {allowed[-1]} decimals")
 
 
-def count_in(values: Floats, decimals: int, out: NDArray[np.int64]) -> None:
+def count_in(chunks: Sequence[Floats], decimals: int, out: NDArray[np.int64]) -> None:
     """Rounds to the nearest unit. What is too large to count comes out above 2^53."""
-    for start in range(0, len(values), _BLOCK):
-        scaled = np.rint(values[start : start + _BLOCK] * 10.0**decimals)
-        out[start : start + _BLOCK] = scaled.clip(-1, 2.0 * MAX_TICKS)
+    for block in _blocks(chunks):
+        out[: len(block)] = np.rint(block * 10.0**decimals).clip(-1, 2.0 * MAX_TICKS)
+        out = out[len(block) :]
 
 
 def _fewest(

@@ -1,11 +1,11 @@
 """What every kind of candle file comes down to: rows of cells, not yet given a meaning."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from typing import Protocol
 
 import polars as pl
 
-HEAD_ROWS = 1000
+HEAD_ROWS = 200
 
 
 class Sheet(Protocol):
@@ -17,8 +17,8 @@ class Sheet(Protocol):
     # Whether commas could be decimal marks without any quoting.
     favours_decimal_comma: bool
 
-    def batches(self, first: int, width: int, numbers: Collection[int]) -> Iterator[pl.DataFrame]:
-        """The rows from `head[first]` on: `line`, and each column under its number from 0.
+    def batches(self, first: int, wanted: Mapping[int, bool]) -> Iterator[pl.DataFrame]:
+        """The rows from `head[first]` on: `line`, and each wanted column under its number.
 
-        The columns in `numbers` may come as floats. Column `width` shows a row that is too long.
+        A column for which `wanted` is true may come as floats. One that is not there is null.
         """

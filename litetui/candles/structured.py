@@ -1,10 +1,10 @@
 """Reads JSON, Parquet and Feather as sheets. A row of names stands first, where there are names."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import zip_longest
-from typing import IO, Any, TextIO
+from typing import IO, Any
 
 import polars as pl
 
@@ -13,7 +13,7 @@ from litetui.candles.sheet import HEAD_ROWS
 from litetui.errors import UserError
 from litetui.files import MIB
 
-MAX_JSON_CHARACTERS = 256 * MIB
+MAX_JSON_BYTES = 256 * MIB
 _BATCH_ROWS = 1 << 17
 _MOST_COLUMNS, _DEEPEST_WRAPPER = 200, 4
 
@@ -30,15 +30,20 @@ class _Frame:
         texts = frame.head(HEAD_ROWS).select(pl.all().cast(pl.String).fill_null("")).rows()
         self.head = [frame.columns] * has_names + [[cell.strip() for cell in row] for row in texts]
 
-    def batches(self, first: int, width: int, numbers: Collection[int]) -> Iterator[pl.DataFrame]:
-        columns = [
-            _as_cells(pl.nth(index), kind, index in numbers).alias(str(index))
-            for index, kind in enumerate(self._frame.dtypes)
-        ]
-        columns.append(pl.lit(None, pl.String).alias(str(len(columns))))
+    def batches(self, first: int, wanted: Mapping[int, bool]) -> Iterator[pl.DataFrame]:
+        columns = [self._column(index, wanted[index]).alias(str(index)) for index in wanted]
         for start in range(first - self._header_rows, len(self._frame), _BATCH_ROWS):
             rows = self._frame.slice(start, _BATCH_ROWS).select(columns)
             yield rows.with_row_index("line", start + 1)
+
+    def _column(self, index: int, is_number: bool) -> pl.Expr:
+        if index >= self._frame.width:
+            return pl.lit(None, pl.String)
+        kind = self._frame.dtypes[index]
+        if kind == pl.Datetime or (is_number and kind == pl.Float64):
+            return pl.nth(index)
+        # Through text, a 32-bit float gives the shortest decimal that it stands for.
+        return pl.nth(index).cast(pl.String)
 
 
 def table_sheet(file: IO[bytes], name: str, *, is_parquet: bool) -> _Frame:
@@ -49,11 +54,11 @@ def table_sheet(file: IO[bytes], name: str, *, is_parquet: bool) -> _Frame:
         raise UserError(f"{name} is not a whole {kind} file ({reason})") from error
 
 
-def json_sheet(text: TextIO, name: str) -> _Frame:
-    content = text.read(MAX_JSON_CHARACTERS + 1).lstrip("\ufeff")
-    if len(content) > MAX_JSON_CHARACTERS:
+def json_sheet(file: IO[bytes], name: str) -> _Frame:
+    content = file.read(MAX_JSON_BYTES + 1)
+    if len(content) > MAX_JSON_BYTES:
         raise UserError(f"{name} is larger than the limit for JSON, 256 MiB: save it as CSV")
-    columns = _find_columns(_parsed(content, name), _DEEPEST_WRAPPER)
+    columns = _find_columns(_parsed(content.decode("utf-8-sig", "replace"), name), _DEEPEST_WRAPPER)
     if not columns or len(columns) > _MOST_COLUMNS:
         raise UserError(f"{name}: found no candles in this JSON")
     series = [pl.Series(key, cells, pl.String, strict=False) for key, cells in columns.items()]
@@ -120,10 +125,3 @@ def _is_flat(cells: Any) -> bool:
 
 def _is_plain(kind: pl.DataType) -> bool:
     return not (kind.is_nested() or kind in (pl.Binary, pl.Duration, pl.Object))
-
-
-def _as_cells(column: pl.Expr, kind: pl.DataType, is_number: bool) -> pl.Expr:
-    if kind == pl.Datetime or (is_number and kind == pl.Float64):
-        return column
-    # Through text, a 32-bit float gives the shortest decimal that it stands for.
-    return column.cast(pl.String)

@@ -13,7 +13,7 @@ from litetui.candles.numbers import NOTHING, plain_digits, to_floats
 from litetui.candles.options import ReadOptions
 from litetui.candles.remarks import Remarks
 from litetui.candles.sheet import Sheet
-from litetui.candles.times import AmbiguousDates, is_count, microseconds
+from litetui.candles.times import AmbiguousDates, is_count, is_year_first, microseconds
 from litetui.errors import UserError
 
 MAX_ROWS = 20_000_000
@@ -46,20 +46,30 @@ class _Reading:
 
     def rows(self) -> pl.DataFrame:
         batches, layout = [], self.layout
-        for batch in self.sheet.batches(layout.first, layout.width, self._plain_numbers()):
+        # One column more than the header has, to catch a row that has too many.
+        plain, indices = self._plain_numbers(), (*layout.columns.values(), layout.width)
+        for batch in self.sheet.batches(layout.first, {index: index in plain for index in indices}):
             if len(batch) and batch["line"][-1] > MAX_ROWS:
                 raise UserError(f"{self.sheet.name} has more than the limit of {MAX_ROWS:,} rows")
-            batches.append(self._numbers(self._cells(batch)))
+            rows = self._numbers(self._cells(batch))
+            # Text takes far more memory, but other times can be read only once all have been seen.
+            batches.append(self._timed(rows) if self._has_plain_dates() else rows)
         rows = pl.concat(batches, how="diagonal_relaxed")
         if rows.is_empty():
             raise UserError(f"{self.sheet.name} has no candles: none of its rows has prices")
         if "symbol" in rows and len(symbols := rows["symbol"].drop_nulls().unique()) > 1:
             named = excerpt(" and ".join(sorted(symbols)[:2]))
             raise UserError(f"{self.sheet.name} mixes assets, such as {named}: keep one")
-        rows = (
-            self._timed(rows) if "time" in rows else rows.with_columns(time=pl.lit(None, pl.Int64))
-        )
+        if "time" not in rows:
+            rows = rows.with_columns(time=pl.lit(None, pl.Int64))
+        elif not self._has_plain_dates():
+            rows = self._timed(rows)
         return rows.drop("symbol", strict=False)
+
+    def _has_plain_dates(self) -> bool:
+        columns, first = self.layout.columns, self.sheet.head[self.layout.first]
+        dates = first[columns.get("date", columns.get("time", len(first))) :]
+        return bool(dates) and is_year_first(dates[0])
 
     def _plain_numbers(self) -> list[int]:
         """The columns that the table library can be left to read, which is three times faster."""
@@ -99,8 +109,15 @@ class _Reading:
         return self.remarks.without(self.sheet, cells, too_long, lambda _: cause)
 
     def _numbers(self, cells: pl.DataFrame) -> pl.DataFrame:
-        comma = self.layout.decimal_comma
-        for field in [field for field in FIELDS if field in cells]:
+        comma, fields = self.layout.decimal_comma, [field for field in FIELDS if field in cells]
+        is_typed = all(cells.schema[field] == pl.Float64 for field in fields)
+        is_clean = (
+            is_typed
+            and cells.select(
+                pl.all_horizontal(pl.col(fields).is_finite().all(ignore_nulls=False))
+            ).item()
+        )
+        for field in [] if is_clean else fields:
             floats = to_floats(cells[field], comma)
             is_bad = floats.is_null() | floats.is_infinite()
             if field == "volume" and floats.has_nulls():

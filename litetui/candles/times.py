@@ -24,9 +24,10 @@ _CLOCKS = (
     *(" %H%M%S", " %H%M", "%H%M%S", "%H%M"),
 )
 # Any other year comes from reading the parts in the wrong order.
-_YEARS = 1700, 2260
+_YEARS = 1000, 9999
 _MOST_CLOCKS_IN_A_FILE = 4
 _COUNT = re.compile(r"-?\d+(\.\d*)?([eE]\+?\d+)?")
+_GROUPED_COUNT = re.compile(r"\d{1,3}([,.\s]\d{3}){3,}")
 _COMPACT_DATE = re.compile(r"(19|20)\d\d(0[1-9]|1[0-2])[0-3]\d(\d{4}|\d{6})?")
 # Spreadsheets count days from 1899-12-30. These are 1954 and 2119.
 _SERIAL_DAYS, _SERIAL_OF_1970 = (20_000, 80_000), 25_569
@@ -38,6 +39,10 @@ class AmbiguousDates(Exception):
 
 def is_count(cell: str) -> bool:
     return bool(_COUNT.fullmatch(cell)) and not _COMPACT_DATE.fullmatch(cell)
+
+
+def is_year_first(cell: str) -> bool:
+    return bool(re.match(r"\d{4}[-/.]\d\d?[-/.]", cell))
 
 
 def is_clock(cell: str) -> bool:
@@ -53,6 +58,8 @@ def microseconds(cells: pl.Series, date_order: str | None) -> pl.Series:
     if cells.dtype == pl.Datetime:
         return cells.dt.epoch("us")
     first = cells.drop_nulls().first()
+    if isinstance(first, str) and _GROUPED_COUNT.fullmatch(first):
+        return microseconds(cells.str.replace_all(r"[,.\s]", ""), date_order)
     if not isinstance(first, str) or is_count(first):
         return _from_counts(cells.cast(pl.Float64, strict=False).fill_nan(None))
     readings = [

@@ -1,5 +1,6 @@
 """The entry point, and the one place where failures become messages and exit statuses."""
 
+import gc
 import os
 import signal
 import sys
@@ -8,6 +9,17 @@ from importlib import import_module
 
 from litetui.cli.arguments import parse_arguments
 from litetui.errors import UserError, describe
+
+
+def program() -> int:
+    """`main`, for a process of its own."""
+    # numba and the other libraries make a great many objects that never die. Searching them for
+    # garbage takes a fifth of a short command, and as long again at its exit.
+    gc.set_threshold(200_000, 20, 20)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

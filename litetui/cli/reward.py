@@ -1,11 +1,11 @@
 """`litetui reward`."""
 
+import json
 import sys
 from argparse import Namespace
 
 import languages
 from litetui.cli.options import conditions_from
-from litetui.cli.output import result_json
 from litetui.cli.progress import tracked
 from litetui.parallel import ordered_map
 from litetui.scoring.pools import Pool
@@ -15,10 +15,9 @@ from litetui.scoring.task_files import read_tasks
 
 def main(arguments: Namespace) -> int:
     scorer, pool = scorer_and_pool(arguments, thorough=False)
-    samples = ordered_map(scorer, pool)
+    lines = ordered_map(lambda entry: json.dumps(scorer(entry).record) + "\n", pool)
     # On a terminal, the records are the progress.
-    for sample in samples if sys.stdout.isatty() else tracked(samples, pool.size, "scoring"):
-        result_json(sample.record)
+    sys.stdout.writelines(lines if sys.stdout.isatty() else tracked(lines, pool.size, "scoring"))
     return 0
 
 

@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 
 from kit.text import excerpt
 from litetui.errors import UserError
-from litetui.files import STDIN, display_name
+from litetui.files import MIB, STDIN, display_name
 from litetui.json_lines import read_json_lines, text_field
+
+_KEPT_BYTES = 32 * MIB
 
 
 class Entry(NamedTuple):
@@ -24,9 +26,17 @@ class Pool:
     def __init__(self, path: str | Path, task_ids: Container[str] | None = None) -> None:
         self._path, self._task_ids = path, task_ids
         # None for a pipe, which can be read only once.
-        self.size = sum(1 for _ in self) if path != STDIN and Path(path).is_file() else None
+        self.size: int | None = None
+        self._kept: list[Entry] = []
+        if path != STDIN and Path(path).is_file():
+            if Path(path).stat().st_size <= _KEPT_BYTES:
+                self._kept = [*self._read()]
+            self.size = sum(1 for _ in self)
 
     def __iter__(self) -> Iterator[Entry]:
+        return iter(self._kept) if self._kept else self._read()
+
+    def _read(self) -> Iterator[Entry]:
         number = -1
         for number, (place, record) in enumerate(read_json_lines(self._path)):
             yield self._entry(record, place, number)
