@@ -56,7 +56,7 @@ class Machine:
 
     def profile(self) -> list[Usage]:
         """Every burn of a profiled program, summed over all runs so far."""
-        counts = self.registers.tolist()
+        counts = self.registers.tolist() if self.program.counters else []
         return [
             Usage(span, counts[counter], counts[counter] * amount)
             for address, counter in self.program.counters.items()

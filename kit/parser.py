@@ -8,8 +8,8 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Self, TypeVar
 
-from kit.diagnostics import DiagnosticError, Span, compile_error
-from kit.lexer import END, INTEGER, NAME, STRING, Lexer, Token
+from kit.diagnostics import MAX_FINDINGS, Diagnostic, DiagnosticError, Span, compile_error
+from kit.lexer import END, FAULTY, INTEGER, NAME, STRING, Lexer, Token
 from kit.text import excerpt
 
 MAX_DEPTH = 96
@@ -23,8 +23,10 @@ class Parser:
 
     lexer: Lexer
 
-    def __init__(self, source: str) -> None:
-        self._tokens = self.lexer.tokenize(source)
+    def __init__(self, source: str, errors: list[Diagnostic] | None = None) -> None:
+        """With a list of `errors`, the lexer and `report` add to it instead of raising."""
+        self.source, self.errors = source, errors
+        self._tokens = self.lexer.tokenize(source, errors)
         self._position = 0
         self._depth = 0
         self.token = self._tokens[0]
@@ -38,6 +40,26 @@ class Parser:
             raise self._too_deep() from None
         self.expect(END)
         return tree
+
+    def report(self, error: DiagnosticError) -> None:
+        """For an error that the parse can go on from."""
+        if self.errors is None or len(self.errors) >= MAX_FINDINGS:
+            raise error
+        found = error.diagnostic
+        is_repeat = bool(self.errors) and self.errors[-1].span == found.span
+        if not (is_repeat or (self.token.kind == FAULTY and found.span == self.token.span)):
+            self.errors.append(found)
+
+    def hint(self, wanted: str) -> str | None:
+        """What to write instead of the current token."""
+        return None
+
+    @property
+    def previous(self) -> Token:
+        return self._tokens[self._position - 1]
+
+    def is_on_new_line(self) -> bool:
+        return self.source.find("\n", self.previous.span[1], self.token.span[0]) >= 0
 
     def peek(self) -> Token:
         """The token after the current one."""
@@ -61,7 +83,9 @@ class Parser:
     def unexpected(self, wanted: str) -> DiagnosticError:
         token = self.token
         found = token.kind if token.kind in (STRING, END) else f"`{excerpt(token.text)}`"
-        return compile_error("E0101", f"expected {wanted}, found {found}", token.span)
+        return compile_error(
+            "E0101", f"expected {wanted}, found {found}", token.span, self.hint(wanted)
+        )
 
     def span_from(self, first: Token) -> Span:
         """From `first` to the last token that was consumed."""

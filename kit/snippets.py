@@ -21,9 +21,13 @@ class SourceMap:
         self.name = name
         self._line_starts = [0, *(match.end() for match in re.finditer("\n", source))]
 
+    def line_of(self, offset: int) -> int:
+        """Counted from 1."""
+        return bisect_right(self._line_starts, offset)
+
     def locate(self, offset: int) -> tuple[int, int]:
         """The line and column of `offset`, both counted from 1."""
-        line = bisect_right(self._line_starts, offset)
+        line = self.line_of(offset)
         return line, offset - self._line_starts[line - 1] + 1
 
     def render(self, diagnostic: Diagnostic) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from threading import Event
-from typing import TYPE_CHECKING, Literal, Protocol, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 from kit import Diagnostic, DiagnosticError, Lexer, Usage
 from kit.hashing import hex64
@@ -14,6 +14,8 @@ from languages.core.keys import novelty_key, shape_key
 if TYPE_CHECKING:
     from languages.applite import AppEvent
     from languages.backtestlite import Market
+    from languages.core.analysis import Analysis
+    from languages.core.repl import CoreRepl
     from languages.rewards import Rewards
 
 # Where a program was stopped, or "ok" if it was not.
@@ -34,6 +36,8 @@ class Conditions:
     detailed: bool = False
     # In ticks. What a backtest's percentages are of.
     capital: int | None = None
+    # Whether calls reach the bundled host.
+    hosted: bool = False
 
     @property
     def required_market(self) -> "Market":
@@ -78,13 +82,8 @@ class Reply:
     fuel_used: int | None = None
     # Its span is in the entry.
     error: Diagnostic | None = None
-
-
-class Repl(Protocol):
-    hint: str
-
-    def enter(self, entry: str, program: str, conditions: Conditions) -> Reply:
-        """Answers one entry. `program` is the source being edited, which commands can drive."""
+    # Any other reason why the entry could not be carried out.
+    refusal: str | None = None
 
 
 @dataclass(frozen=True)
@@ -95,21 +94,28 @@ class Language:
     # What gets a fresh tank of fuel.
     fuel_per: str
     parse: Callable[[str], object]
-    check: Callable[[str], list[Diagnostic]]
+    analyse: Callable[[str, Conditions], "Analysis"]
     run: Callable[[str, Conditions], Outcome]
     # Like `run`, but exercises the program enough to compare its behaviour with another's.
     probe: Callable[[str, Conditions], Outcome]
     # What a clean probe establishes, and no more.
     established: str
-    new_repl: Callable[[], Repl]
+    # One line of help for each keyword and builtin.
+    words: Mapping[str, str]
+    new_repl: Callable[[], "CoreRepl"]
     rewards: "Rewards"
     needs_market: bool = False
+    # Help for what the bundled host adds. Empty if the language takes no host.
+    host_words: Mapping[str, str] = field(default_factory=dict)
     # For each builtin, a pattern that matches a spec which asks for it by name.
     spec_terms: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def card(self) -> str:
         return (files("languages") / self.name / "card.md").read_text(encoding="utf-8")
+
+    def check(self, source: str) -> list[Diagnostic]:
+        return self.analyse(source, Conditions()).findings
 
     def format(self, source: str) -> str:
         """Raises `DiagnosticError` if `source` does not parse."""
@@ -127,6 +133,9 @@ class Language:
     def examine(self, source: str, conditions: Conditions) -> Outcome:
         """Probes a program, and faults it too for a mistake in a branch that the probe missed."""
         outcome = self.probe(source, conditions)
-        findings = () if outcome.error else self.check(source)
-        errors = [finding for finding in findings if finding.severity == "error"]
-        return replace(outcome, error=errors[0]) if errors else outcome
+        if outcome.error:
+            return outcome
+        analysis = self.analyse(source, conditions)
+        if analysis.errors:
+            return replace(outcome, error=analysis.errors[0])
+        return replace(outcome, warnings=[*analysis.findings, *outcome.warnings])

@@ -7,12 +7,13 @@ from types import MappingProxyType
 
 from kit import ByteBudget, Diagnostic, DiagnosticError, Fuel, Machine, Usage, run_error
 from kit.text import excerpt
+from languages.applite.analysis import analyse
 from languages.applite.frame import Frame
 from languages.applite.grammar import parse
 from languages.applite.limits import DEFAULT_FUEL, MAX_STATE_BYTES, MAX_STRING_BYTES
 from languages.applite.lowering import AppLowering
 from languages.applite.nodes import Node
-from languages.applite.typecheck import check_types
+from languages.applite.typecheck import type_errors
 from languages.core.tree import Value, initial_values
 
 
@@ -45,7 +46,8 @@ class App:
         profiled: bool = False,
     ) -> None:
         tree = parse(source)
-        check_types(tree)
+        for error in type_errors(tree)[:1]:
+            raise DiagnosticError(error)
         self._state = initial_values(tree.states)
         lowering = AppLowering(profiled=profiled).lower(tree.widgets, self._state)
         self._handlers = [lowering.handler(button) for button in tree.buttons]
@@ -106,9 +108,5 @@ class App:
 
 
 def check(source: str) -> list[Diagnostic]:
-    """The first compile error, if there is one."""
-    try:
-        check_types(parse(source))
-    except DiagnosticError as error:
-        return [error.diagnostic]
-    return []
+    """Every error and warning that can be found without running it."""
+    return analyse(source).findings

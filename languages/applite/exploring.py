@@ -1,13 +1,14 @@
 """Writes a script for an app: a walk through each way that its events and screens can go."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import NamedTuple
 
 from languages.applite.app import App
 from languages.applite.grammar import parse
-from languages.applite.nodes import Button, Input, Label, Leaf, leaves
+from languages.applite.nodes import Button, Input, Leaf, leaves
+from languages.applite.recording import assertions
 from languages.applite.rewards import perform
 from languages.applite.script import Step
 from languages.core.grammar import EQUALITY
@@ -35,22 +36,15 @@ def compared_texts(source: str) -> list[str]:
 
 
 def write_script(source: str, random: Random) -> list[Step]:
-    """Asserts each label as it appears, and that it has gone once it goes. Raises at a fault."""
+    """Raises at a fault."""
     app = App(source)
     shown = [*leaves(app.render())]
-    script = _assertions([], shown)
+    script = assertions([], shown)
     for event in _Explorer(source, random).walk():
         perform(event, app, shown)
         before, shown = shown, [*leaves(app.render())]
-        script += [event, *_assertions(before, shown)]
+        script += [event, *assertions(before, shown)]
     return script
-
-
-def _assertions(before: Sequence[Leaf], after: Sequence[Leaf]) -> list[Step]:
-    old, new = ([n.text for n in shown if isinstance(n, Label)] for shown in (before, after))
-    gone = [text for text in old if not any(text in label for label in new)]
-    exact = [Step("assert_exact", text) for text in new if text]
-    return [*dict.fromkeys(exact + [Step("assert_hides", text) for text in gone if text])]
 
 
 class _Explorer:

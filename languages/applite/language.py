@@ -3,14 +3,25 @@
 from dataclasses import dataclass, replace
 
 from kit import Diagnostic, DiagnosticError
-from languages.applite.app import App, check
+from languages.applite.analysis import analyse
+from languages.applite.app import App
 from languages.applite.grammar import LEXER, parse
 from languages.applite.limits import DEFAULT_FUEL
 from languages.applite.nodes import Node, outline
 from languages.applite.probing import probe
 from languages.applite.repl import AppRepl
 from languages.applite.rewards import REWARDS
+from languages.core.grammar import WORDS
 from languages.record import Conditions, Language, Outcome
+
+_WORDS = {
+    "state": "state n = 0;  first: an integer, boolean or string that lasts",
+    "label": 'label "Count: " + n;  shows a value',
+    "button": 'button "Add" { ... }  runs its statements when clicked',
+    "input": "input name;  edits a string state",
+    "row": "row { ... }  widgets side by side",
+    "col": "col { ... }  widgets one under another",
+}
 
 
 @dataclass(frozen=True)
@@ -22,7 +33,8 @@ class AppOutcome(Outcome):
 
 def _run(source: str, conditions: Conditions) -> Outcome:
     try:
-        app = App(source, fuel=conditions.fuel_or(DEFAULT_FUEL), cancel=conditions.cancel)
+        fuel = conditions.fuel_or(DEFAULT_FUEL)
+        app = App(source, fuel=fuel, cancel=conditions.cancel, profiled=conditions.detailed)
     except DiagnosticError as refusal:
         return Outcome.failed(refusal.diagnostic)
     first = last = _render(app)
@@ -49,6 +61,7 @@ def _run(source: str, conditions: Conditions) -> Outcome:
         max(most_fuel, app.fuel.used),
         next((each for each in (first, *faults, last) if isinstance(each, Diagnostic)), None),
         gate=None if nodes else "it shows nothing",
+        profile=app.profile(),
         app=app,
         nodes=nodes,
     )
@@ -84,10 +97,11 @@ LANGUAGE = Language(
     default_fuel=DEFAULT_FUEL,
     fuel_per="event",
     parse=parse,
-    check=check,
+    analyse=lambda source, _conditions: analyse(source),
     run=_run,
     probe=_probe,
     established="type-checks, and no trial click or keystroke faulted",
+    words=WORDS | _WORDS,
     new_repl=AppRepl,
     rewards=REWARDS,
 )

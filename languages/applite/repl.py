@@ -10,7 +10,7 @@ from languages.applite.frame import Frame
 from languages.applite.grammar import AppParser
 from languages.applite.limits import DEFAULT_FUEL
 from languages.applite.lowering import AppLowering
-from languages.applite.nodes import Button, leaves, outline
+from languages.applite.nodes import Button, Input, leaves, outline
 from languages.applite.typecheck import TypeChecker
 from languages.core.repl import Command, CoreRepl
 from languages.core.tree import Expression, Value
@@ -19,6 +19,7 @@ from languages.record import Reply
 
 class AppRepl(CoreRepl):
     hint = ":show   :click +   :vars   :help"
+    parser = AppParser
 
     def __init__(self) -> None:
         super().__init__()
@@ -35,39 +36,53 @@ class AppRepl(CoreRepl):
     def evaluate(self, entry: str) -> Reply:
         body = AppParser(entry).parse(AppParser.entry)
         if not isinstance(body, Expression):
-            return Reply("only events change an app's state: use :click or :type")
+            return Reply(refusal="only events change an app's state: use :click or :type")
         state = self.visible_variables()
-        TypeChecker(state).kind_of(body)
+        checker = TypeChecker(state)
+        checker.kind_of(body)
+        if checker.errors:
+            return Reply(error=checker.errors[0])
         lowering = AppLowering().lower(body, state)
         assert lowering.result
         frame, fuel = Frame(Machine(lowering.code.finish()), lowering.strings), Fuel(DEFAULT_FUEL)
         frame.run(0, fuel, None)
         return Reply(show(frame.read(lowering.result)), fuel.used)
 
-    def reset(self, argument: str) -> str:
+    def loaded(self) -> Reply:
+        return self.reset("")
+
+    def reset(self, argument: str) -> Reply:
         """start the app again"""
         self._loaded = None
         return self._show(argument)
 
-    def _show(self, _argument: str) -> str:
+    def _show(self, _argument: str) -> Reply:
         """render the app"""
-        return outline(self._app().render())
+        return Reply(outline(self._app().render()) or "it shows nothing", self._app().fuel.used)
 
-    def _click(self, caption: str) -> str:
+    def _click(self, caption: str) -> Reply:
         """press the first visible button with this text"""
-        for node in leaves(self._app().render()):
-            if isinstance(node, Button) and caption in (node.text, f'"{node.text}"'):
-                self._app().click(node.number)
-                return self._show("")
-        return f'no visible button says "{caption}"'
+        buttons = [node for node in leaves(self._app().render()) if isinstance(node, Button)]
+        for button in buttons:
+            if caption in (button.text, f'"{button.text}"'):
+                self._app().click(button.number)
+                fuel = self._app().fuel.used
+                return Reply(self._show("").text, fuel)
+        return Reply(refusal=f'no visible button says "{caption}"')
 
-    def _type(self, argument: str) -> str:
-        """NAME TEXT: replace the text of a string state"""
+    def _type(self, argument: str) -> Reply:
+        """[NAME] TEXT: replace the text of that string state, or of the only input"""
         name, _, text = argument.partition(" ")
-        self._app().type(name, text)
+        inputs = [node for node in leaves(self._app().render()) if isinstance(node, Input)]
+        if name not in self._app().state and len(inputs) == 1:
+            name, text = inputs[0].state, argument
+        self._app().type(name, text[1:-1] if len(text) > 1 and text[0] == text[-1] == '"' else text)
         return self._show("")
 
     def _app(self) -> App:
         if self._loaded is None or self._loaded[0] != self.program:
-            self._loaded = self.program, App(self.program)
+            self._loaded = (
+                self.program,
+                App(self.program, fuel=self.conditions.fuel_or(DEFAULT_FUEL)),
+            )
         return self._loaded[1]

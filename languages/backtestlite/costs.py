@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Self
 
 from languages.backtestlite.windows import train_bars
-from languages.stratlite.builtins import CLOSE
-from languages.stratlite.series import MAX_TICKS, Series
+from languages.stratlite.builtins import CLOSE, MAX_TICKS
+from languages.stratlite.series import Series
 
 MILLION = 1_000_000
 PPM_PER_BASIS_POINT = 100

@@ -69,7 +69,7 @@ def backtest(
         positions=positions,
         window=window,
         log=log[: ledger["trades"]],
-        profile=machine.profile() if strategy.program.counters else (),
+        profile=machine.profile(),
         **{name: ledger[name] for name in bar_loop.FIGURES},
     )
 

@@ -36,8 +36,6 @@ class ExpressionLowering:
         """Forgets all that was lowered. A language that keeps more extends this."""
         self.code = Assembler(profiled=self._profiled)
         self.scopes: Scopes[Slot] = Scopes()
-        # Faults that happen whenever their place is reached. `check` reports them early.
-        self.certain_faults: list[Diagnostic] = []
 
     def call(self, node: Call) -> Slot:
         raise TypeError("this language parses calls but does not lower them")
@@ -126,7 +124,6 @@ class ExpressionLowering:
             self.fault(otherwise)
 
     def fault(self, diagnostic: Diagnostic) -> Slot:
-        self.certain_faults.append(diagnostic)
         self.code.fail(lambda _: diagnostic)
         return Slot(self.code.register(), Kind.NEVER)
 

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from kit import END, INTEGER, NAME, STRING, Parser, Token, guarded
+from kit import END, INTEGER, NAME, STRING, Token, guarded
+from languages.core.recovery import RecoveringParser
 from languages.core.tree import (
     Assign,
     Binary,
@@ -26,12 +27,24 @@ _LOOSEST_FIRST = (("||",), ("&&",), EQUALITY, ORDERING, ("+", "-"), ("*", "/", "
 PRECEDENCE = {
     operator: level for level, operators in enumerate(_LOOSEST_FIRST, 1) for operator in operators
 }
-KEYWORDS = ("let", "if", "else", "repeat", "true", "false")
+WORDS = {
+    "let": "let x = 1;  a new variable, until its block ends",
+    "if": "if a > b { ... }  the condition must be a boolean",
+    "else": "else { ... }  or else if c { ... }",
+    "repeat": "repeat n { ... }  the only loop; n is read once",
+    "true": "true  a boolean",
+    "false": "false  a boolean",
+}
+KEYWORDS = tuple(WORDS)
+STARTERS = frozenset(("let", "if", "repeat"))
 SYMBOLS = (*PRECEDENCE, "!", "=", ";", "(", ")", "{", "}")
 
 
-class CoreParser(Parser):
+class CoreParser(RecoveringParser):
     """A language overrides `own_statement` and `named` to add statements and calls."""
+
+    def program(self) -> object:
+        raise NotImplementedError
 
     def own_statement(self) -> Statement:
         raise self.unexpected("a statement")
@@ -39,21 +52,6 @@ class CoreParser(Parser):
     def named(self, name: Name) -> Expression:
         """What follows a name in an expression."""
         return name
-
-    def until_end(self, item: Callable[[], Statement]) -> list[Statement]:
-        items = []
-        while self.token.kind != END:
-            items.append(item())
-        return items
-
-    # block = "{" item* "}"
-    def block(self, item: Callable[[], Statement]) -> list[Statement]:
-        self.expect("{")
-        items = []
-        while self.token.kind not in ("}", END):
-            items.append(item())
-        self.expect("}")
-        return items
 
     # statement = "let" name "=" expression ";" | name "=" expression ";"
     #           | "repeat" expression block | conditional | own_statement
@@ -101,7 +99,7 @@ class CoreParser(Parser):
     # terminated = expression ";"
     def terminated(self) -> Expression:
         value = self.expression()
-        self.expect(";")
+        self.semicolon()
         return value
 
     # expression = operand (operator operand)*

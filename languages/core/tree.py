@@ -76,6 +76,13 @@ class Repeat(Statement):
 
 
 @dataclass(slots=True)
+class Broken(Statement):
+    """What could not be parsed, and the blocks in it that could. Only analysis meets one."""
+
+    blocks: list[list[Statement]]
+
+
+@dataclass(slots=True)
 class Declaration:
     """A variable that outlives one run of the body: a `var` or a `state`."""
 

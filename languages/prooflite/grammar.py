@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from kit import Lexer
-from languages.core.grammar import KEYWORDS, SYMBOLS, CoreParser
+from languages.core.grammar import KEYWORDS, STARTERS, SYMBOLS, CoreParser
+from languages.core.hints import stray_hint
 from languages.core.tree import Expression, Name, Statement
 
-LEXER = Lexer((*KEYWORDS, "print"), (*SYMBOLS, ","))
+LEXER = Lexer((*KEYWORDS, "print"), (*SYMBOLS, ","), stray_hint=stray_hint)
 
 
 @dataclass(slots=True)
@@ -17,6 +18,7 @@ class Print(Statement):
 
 class ProofParser(CoreParser):
     lexer = LEXER
+    starters = STARTERS | {"print"}
 
     # program = statement*
     def program(self) -> list[Statement]:

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from numbers import Integral
 from typing import Protocol
 
-from kit import Capability, CapabilityTable, DiagnosticError, Span, run_error
+from kit import Capability, CapabilityTable, Diagnostic, DiagnosticError, Span, run_error
 from kit.budgets import INT_MAX, INT_MIN
 from kit.capabilities import unusable
 from kit.text import excerpt
+from languages.core.hints import nearest
 from languages.core.slots import Kind
+from languages.core.tree import Name
 from languages.prooflite.grammar import LEXER
 
 TYPES = {"i64": Kind.INTEGER, "bool": Kind.BOOLEAN}
@@ -53,6 +55,13 @@ def read_table(host: Host) -> CapabilityTable:
         if unknown := {*entry.params, entry.result} - TYPES.keys():
             raise unusable(f"`{entry.name}` uses `{min(unknown)}`; the types are i64 and bool")
     return table
+
+
+def not_a_capability(function: Name, table: CapabilityTable) -> Diagnostic:
+    message = f"`{excerpt(function.name)}` is not a capability of the host"
+    hint = nearest(function.name, (entry.name for entry in table))
+    hint = hint or "prooflite has no functions of its own; a call needs a host that declares it"
+    return Diagnostic("E0207", message, function.span, "run", hint)
 
 
 def call_host(

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from kit import Capability, CapabilityTable, Diagnostic, Span
+from kit import Capability, CapabilityTable, Span
 from languages.core.lowering import Lowering
 from languages.core.slots import Slot
 from languages.core.tree import Call, Statement
 from languages.prooflite.grammar import Print
-from languages.prooflite.hosts import TYPES
+from languages.prooflite.hosts import TYPES, not_a_capability
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,7 @@ class ProofLowering(Lowering):
         function = node.function
         capability = self._table.find(function.name)
         if capability is None or capability.result is None:
-            message = f"`{function.name}` is not a capability of the host"
-            hint = "prooflite has no functions of its own; a call needs a host that declares it"
-            return self.fault(Diagnostic("E0207", message, function.span, "run", hint))
+            return self.fault(not_a_capability(function, self._table))
         arguments = [self.value(argument) for argument in node.arguments]
         if len(arguments) != len(capability.params):
             return self.fault(capability.wrong_count(len(arguments), node.span))

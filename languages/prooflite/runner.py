@@ -1,9 +1,11 @@
 """Runs and checks prooflite programs. No source text makes these functions raise."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from threading import Event
 
-from kit import ByteBudget, Diagnostic, DiagnosticError, Fuel, Machine
+from kit import ByteBudget, Diagnostic, DiagnosticError, Fuel, Machine, Usage
+from languages.prooflite.analysis import analyse
 from languages.prooflite.grammar import parse
 from languages.prooflite.hosts import NO_HOST, Host, call_host, read_table
 from languages.prooflite.lowering import HostCall, ProofLowering
@@ -21,6 +23,8 @@ class Result:
     clipped: bool
     fuel_used: int
     error: Diagnostic | None = None
+    # Empty unless the run was profiled.
+    profile: Sequence[Usage] = ()
 
 
 def run(
@@ -30,31 +34,28 @@ def run(
     fuel: int = DEFAULT_FUEL,
     output_bytes: int = DEFAULT_OUTPUT_BYTES,
     cancel: Event | None = None,
+    profiled: bool = False,
 ) -> Result:
     tank, output = Fuel(fuel), ByteBudget(output_bytes)
-    error = None
+    error = machine = None
     try:
-        table = read_table(host)
-        execute(ProofLowering(table).lower(parse(source), {}), host, tank, output, cancel)
+        lowering = ProofLowering(read_table(host), profiled=profiled).lower(parse(source), {})
+        machine = Machine(lowering.code.finish())
+        execute(machine, host, tank, output, cancel)
     except DiagnosticError as fault:
         error = fault.diagnostic
-    return Result(output.text, output.clipped, tank.used, error)
+    profile = machine.profile() if machine else ()
+    return Result(output.text, output.clipped, tank.used, error, profile)
 
 
 def check(source: str, *, host: Host = NO_HOST) -> list[Diagnostic]:
-    """The compile error, or else each place that is sure to fault if it is reached."""
-    try:
-        table = read_table(host)
-        return ProofLowering(table).lower(parse(source), {}).certain_faults
-    except DiagnosticError as error:
-        return [error.diagnostic]
+    """Every error and warning that can be found without running it."""
+    return analyse(source, host).findings
 
 
 def execute(
-    lowering: ProofLowering, host: Host, fuel: Fuel, output: ByteBudget, cancel: Event | None
-) -> Machine:
-    machine = Machine(lowering.code.finish())
-
+    machine: Machine, host: Host, fuel: Fuel, output: ByteBudget, cancel: Event | None
+) -> None:
     def serve(call: object) -> None:
         assert isinstance(call, HostCall)
         arguments = tuple(argument.read(machine) for argument in call.arguments)
@@ -62,4 +63,3 @@ def execute(
         machine.registers[call.result.register] = result
 
     machine.run(fuel, output=output, serve=serve, cancel=cancel)
-    return machine

@@ -13,6 +13,7 @@ ARGUMENT_COUNTS = dict.fromkeys((*FIELDS, *INDICATORS), 1) | {"position": 0, "en
 SIDES = {"long": 1, "short": -1, "flat": 0}
 SIDE_NAMES = {side: name for name, side in SIDES.items()}
 
+MAX_TICKS = 2**53
 MAX_LOOKBACK = 4096
 DEFAULT_FUEL = 25_000
 

@@ -7,13 +7,33 @@ from languages.backtestlite import Report, backtest
 from languages.backtestlite.study import Study, study
 from languages.backtestlite.summary import brief, in_full
 from languages.backtestlite.verifier import gate_rejection
+from languages.core.analysis import Analysis
+from languages.core.grammar import WORDS
 from languages.record import Conditions, Language, Outcome
-from languages.stratlite.builtins import DEFAULT_FUEL
+from languages.stratlite.analysis import Scales, analyse
+from languages.stratlite.builtins import DEFAULT_FUEL, FIELDS
 from languages.stratlite.grammar import LEXER, parse
 from languages.stratlite.repl import StratRepl
 from languages.stratlite.rewards import REWARDS
-from languages.stratlite.strategy import check, compile_strategy
+from languages.stratlite.strategy import compile_strategy
 from languages.stratlite.trials import late_positions
+
+_WORDS = {
+    "lookback": "lookback N;  first: how many bars back it may look",
+    "var": "var x = 0;  after the lookback: a value kept between bars",
+    "signal": "signal long;  the position wanted from the next open",
+    "long": "signal long;  hold one unit",
+    "short": "signal short;  owe one unit",
+    "flat": "signal flat;  hold nothing",
+    **{field: f"{field}(k)  the {field} of k bars ago; 0 has just closed" for field in FIELDS},
+    "sma": "sma(n)  the mean of the last n closes",
+    "ema": "ema(n)  the exponential average of the last n closes",
+    "rsi": "rsi(n)  in hundredths, 0 to 10000: write 3000 for 30",
+    "highest": "highest(n)  of the last n highs, this bar's included",
+    "lowest": "lowest(n)  of the last n lows, this bar's included",
+    "position": "position()  1 long, -1 short or 0 flat, as filled",
+    "entry_price": "entry_price()  the open trade's fill price, or 0",
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +75,13 @@ def _run(source: str, conditions: Conditions) -> Outcome:
     )
 
 
+def _analyse(source: str, conditions: Conditions) -> Analysis:
+    market = conditions.market
+    return analyse(
+        source, Scales(market.price_decimals, market.volume_decimals) if market else None
+    )
+
+
 def _probe(source: str, conditions: Conditions) -> Outcome:
     """A rule that seldom fires is no mistake, so any trade on any series will do."""
     outcome = _run(source, conditions)
@@ -76,10 +103,11 @@ LANGUAGE = Language(
     default_fuel=DEFAULT_FUEL,
     fuel_per="bar",
     parse=parse,
-    check=check,
+    analyse=_analyse,
     run=_run,
     probe=_probe,
     established="runs on every bar of four series, and trades",
+    words=WORDS | _WORDS,
     new_repl=StratRepl,
     rewards=REWARDS,
     needs_market=True,

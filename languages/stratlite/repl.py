@@ -20,7 +20,8 @@ _FIRST_CURSOR = 200
 
 
 class StratRepl(CoreRepl):
-    hint = "sma(20)   :step   :bar 500   :help"
+    hint = "sma(20)   :step   :trade   :bar 500   :help"
+    parser = StratParser
 
     def __init__(self) -> None:
         super().__init__()
@@ -30,7 +31,12 @@ class StratRepl(CoreRepl):
         self._last_step = Step(0, evaluated=False)
 
     def commands(self) -> dict[str, Command]:
-        return {"step": self._step, "bar": self._go_to} | super().commands()
+        moves = {"step": self._step, "trade": self._next_trade, "bar": self._go_to}
+        return {**moves, **super().commands()}
+
+    def loaded(self) -> Reply:
+        self._cursor = compile_strategy(self.program).lookback
+        return self._describe_bar()
 
     def visible_variables(self) -> Mapping[str, Value]:
         with suppress(DiagnosticError):
@@ -39,7 +45,7 @@ class StratRepl(CoreRepl):
 
     def evaluate(self, entry: str) -> Reply:
         reach = min(self._bar, MAX_LOOKBACK)
-        body = StratParser(entry, reach).parse(StratParser.entry)
+        body = StratParser(entry, lookback=reach).parse(StratParser.entry)
         self._market.require_data_for(entry)
         holding, theirs = Holding(), {}
         # Asking about the market works even while the edited strategy does not compile.
@@ -55,7 +61,7 @@ class StratRepl(CoreRepl):
         self.variables = {k: v for k, v in self.variables.items() if theirs.get(k) != v}
         return Reply(value, fuel.used)
 
-    def reset(self, argument: str) -> str:
+    def reset(self, argument: str) -> Reply:
         """start again"""
         self._cursor = _FIRST_CURSOR
         return super().reset(argument)
@@ -69,29 +75,44 @@ class StratRepl(CoreRepl):
     def _bar(self) -> int:
         return min(self._cursor, len(self._market.series) - 1)
 
-    def _step(self, count: str) -> str:
+    def _step(self, count: str) -> Reply:
         """go forward one bar, or N, and show what the strategy did"""
         return self._move(self._bar, count or "1")
 
-    def _go_to(self, bar: str) -> str:
+    def _go_to(self, bar: str) -> Reply:
         """go to bar N, counted from 0"""
         return self._move(0, bar or str(self._bar))
 
-    def _move(self, origin: int, distance: str) -> str:
+    def _next_trade(self, _argument: str) -> Reply:
+        """go forward to the next bar on which an order fills"""
+        start, holding = self._bar, self._catch_up().holding
+        for bar in range(start + 1, len(self._market.series)):
+            self._cursor = bar
+            if self._catch_up().holding != holding:
+                return self._describe_bar()
+        self._cursor = start
+        return Reply(f"no order fills after bar {start}")
+
+    def _move(self, origin: int, distance: str) -> Reply:
         last = len(self._market.series) - 1
         if not (distance.isdecimal() and len(distance) < 20 and origin + int(distance) <= last):
-            return f"give a whole number that lands on a bar from 0 to {last}"
+            return Reply(refusal=f"give a whole number that lands on a bar from 0 to {last}")
         self._cursor = origin + int(distance)
-        session = self._catch_up()
-        step = self._last_step
+        return self._describe_bar()
+
+    def _describe_bar(self) -> Reply:
+        session, market = self._catch_up(), self._market
+        step, (position, entry_price) = self._last_step, session.holding
         did = f"target {SIDE_NAMES[step.target]}" if step.evaluated else "warming up"
+        held = SIDE_NAMES[position] + f" from {entry_price}" * bool(position)
+        when = "" if market.times is None else f" ({market.when(self._bar)})"
         lines = [
-            f"bar {self._bar}: {describe(self._market.series[self._bar]._asdict())}",
-            f"position {SIDE_NAMES[session.holding.position]}, {did}, fuel {step.fuel_used}",
+            f"bar {self._bar}{when}: {describe(market.series[self._bar]._asdict())}",
+            f"position {held}, {did}, fuel {step.fuel_used}" if self.program.strip() else "",
             describe(session.variables),
             f"rolled back: {step.error}" if step.error else "",
         ]
-        return "\n".join(filter(None, lines))
+        return Reply("\n".join(filter(None, lines)))
 
     def _catch_up(self) -> Session:
         """The edited strategy, having seen every bar up to the cursor."""

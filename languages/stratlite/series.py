@@ -12,9 +12,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from kit import DiagnosticError, run_error
 from kit.machine import stop_if_set
-from languages.stratlite.builtins import FIELDS, Indicator
+from languages.stratlite.builtins import FIELDS, MAX_TICKS, Indicator
 
-MAX_TICKS = 2**53
 CANDLE_RULE = "0 < low <= open, close <= high <= 2^53 and 0 <= volume <= 2^53"
 
 # Columns are reserved up front, and the system commits their memory as they are filled.

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kit import Diagnostic, DiagnosticError, Program
+from kit import Diagnostic, Program
 from languages.core.slots import Slot
 from languages.core.tree import initial_values
+from languages.stratlite.analysis import analyse
 from languages.stratlite.builtins import Indicator
 from languages.stratlite.grammar import parse
 from languages.stratlite.lowering import StratLowering
@@ -20,7 +21,6 @@ class Strategy:
     program: Program
     variables: Mapping[str, Slot]
     row_registers: Mapping[Indicator, int]
-    certain_faults: list[Diagnostic]
 
 
 @lru_cache(maxsize=1)
@@ -34,13 +34,9 @@ def compile_strategy(source: str, *, profiled: bool = False) -> Strategy:
         lowering.code.finish(),
         lowering.declared,
         lowering.row_registers,
-        lowering.certain_faults,
     )
 
 
 def check(source: str) -> list[Diagnostic]:
-    """The compile error, or else each place that is sure to fault if it is reached."""
-    try:
-        return compile_strategy(source).certain_faults
-    except DiagnosticError as error:
-        return [error.diagnostic]
+    """Every error and warning that can be found without running it."""
+    return analyse(source).findings

@@ -86,5 +86,5 @@ def test_strings_assign_and_compare_by_value():
     ],
 )
 def test_static_errors(source, code, place):
-    (finding,) = check(source)
+    finding = next(each for each in check(source) if each.severity == "error")
     assert (finding.code, source[slice(*finding.span)]) == (code, place)

@@ -23,22 +23,22 @@ def test_prooflite_variables_persist_and_a_fault_changes_none():
     assert enter(":vars").text == "x = 6, on = 6"
     enter(":reset")
     assert enter("x").error.code == "E0201"
-    assert ":vars" in enter(":nonsense").text
+    assert ":vars" in enter(":help").text
 
 
 def test_stratlite_evaluates_at_a_cursor_that_the_strategy_follows():
     enter = session("stratlite", "lookback 3; var n = 0; n = n + 1; signal long;")
     assert "warming up" in enter(":bar 2").text
     assert enter("sma(3)").error.code == "E0108"
-    assert "position long, target long" in enter(":step 8").text
+    assert "position long from 1006, target long" in enter(":step 8").text
     enter("let kept = sma(3);")
     assert [enter(entry).text for entry in ("n", "entry_price()")] == ["8", "1006"]
     enter(":step")
     assert [enter(entry).text for entry in ("n", "kept", "close(0)")] == ["9", "1009", "1011"]
     assert enter("close(-1)").error.code == "E0207"
-    assert "0 to 299" in enter(":bar 300").text
-    assert enter("close(0)", program="broken").text == "1011"
-    assert "E0101" in enter(":step", program="broken").text
+    assert "0 to 299" in enter(":bar 300").refusal
+    assert enter("close(0)", program="broken").refusal == "1011"
+    assert "E0101" in enter(":step", program="broken").refusal
 
 
 def test_applite_drives_the_edited_app():
@@ -49,5 +49,5 @@ def test_applite_drives_the_edited_app():
     assert enter(":click Add one").text == "hi1\n[ Add one ]"
     assert enter('s + "!" + (n + 1)').text == "hi!2"
     assert enter("s < 1").error.code == "E0303"
-    assert "no visible button" in enter(":click Other").text
+    assert "no visible button" in enter(":click Other").refusal
     assert enter(":show", program="label 5;").text == "5"

@@ -148,5 +148,5 @@ def test_builtins_cost_what_the_card_says(body, fuel):
     ],
 )
 def test_check(source, code, place):
-    (finding,) = check(source)
+    finding = next(each for each in check(source) if each.severity == "error")
     assert (finding.code, source[slice(*finding.span)]) == (code, place)
