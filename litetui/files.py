@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
@@ -86,6 +87,16 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_bytes(path: Path, content: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(content)
+
+
+def write_source(path: Path, source: str) -> None:
+    """Keeps what `read_source` hides of the file that it replaces: a mark of UTF-8, or bare CRs."""
+    old = path.read_bytes()[: 2 * MIB] if path.is_file() else b""
+    if b"\r" in old and b"\n" not in old:
+        source = source.replace("\r\n", "\n").replace("\n", "\r")
+    write_bytes(
+        path, source.encode("utf-8-sig" if old.startswith(BOM_UTF8) else "utf-8", "replace")
+    )
 
 
 def write_text(path: Path, text: str) -> None:

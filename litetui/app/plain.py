@@ -1,5 +1,8 @@
 """The one way for text from users, programs and models to reach the screen."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from textual.content import Content
 from textual.dom import DOMNode
 
@@ -18,3 +21,12 @@ def tell(node: DOMNode, message: str) -> None:
 
 def complain(node: DOMNode, error: UserError | OSError) -> None:
     node.app.notify(printable(describe(error)), severity="error", timeout=12, markup=False)
+
+
+@contextmanager
+def complaining(node: DOMNode) -> Iterator[None]:
+    """Shows a failure as a notice, and goes on."""
+    try:
+        yield
+    except (UserError, OSError) as error:
+        complain(node, error)

@@ -1,126 +1,175 @@
 """The app: three tabs, and what they share."""
 
 import asyncio
-import glob
+import signal
+import sys
 from collections.abc import Iterable, Sequence
 from functools import partial
-from pathlib import Path
+from importlib import import_module
 from typing import Any, ClassVar
 
-from textual import work
+from textual import on, work
 from textual.app import App, ComposeResult, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.screen import Screen
+from textual.widget import Widget
 from textual.widgets import Footer, TabbedContent, TabPane
 
 import languages
-from languages.backtestlite import Market
-from languages.record import Conditions
-from litetui.app.dialogs import Ask, Confirm, Page
-from litetui.app.edit.document import Document
-from litetui.app.edit.document_pane import DocumentPane
+from litetui.app.dialogs import Choose, Page
 from litetui.app.edit.tab import EditTab
-from litetui.app.generate_tab import GenerateTab
+from litetui.app.help import help_text
+from litetui.app.keys import ACTIONS, bindings, key_for, keymap
 from litetui.app.plain import complain, tell
-from litetui.app.train_tab import TrainTab
-from litetui.candles.markets import conditions_for, load_market
+from litetui.app.surroundings import Surroundings
+from litetui.app.tab import WorkTab
+from litetui.editing.document import Document
 from litetui.errors import UserError
 from litetui.places import examples
+from litetui.preferences import Preferences, remember_theme
+
+_TABS = ("edit", "generate", "train")
+# How long a busy thread can keep a keystroke waiting. Python's own choice is five times this.
+_THREAD_TURN_SECONDS = 0.001
 
 
 class Workbench(App[None]):
     TITLE = "litetui"
     CSS_PATH = "workbench.tcss"
-    AUTO_FOCUS = "Editor, Ask Input, Confirm Button, .page"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("f1", "card", "Card"),
-        Binding("f2", "tab('edit')", "Edit", show=False),
-        Binding("f3", "tab('generate')", "Generate", show=False),
-        Binding("f4", "tab('train')", "Train", show=False),
-        Binding("ctrl+t", "candles", "Candles"),
-        Binding("ctrl+q", "quit", "Quit", priority=True),
-    ]
+    AUTO_FOCUS = "Editor"
+    BINDINGS: ClassVar[list[BindingType]] = bindings("app")
 
     def __init__(
         self,
         documents: Sequence[Document] = (),
-        market: Market | None = None,
+        surroundings: Surroundings | None = None,
         notices: Sequence[str] = (),
     ) -> None:
+        preferences = Preferences.load()
+        self._keys = keymap(preferences.keys)
         super().__init__()
-        self._market, self._notices = market, notices
-        self.edit = EditTab(documents, self._conditions)
-        self._tabs: dict[str, EditTab | GenerateTab | TrainTab] = {
-            "edit": self.edit,
-            "generate": GenerateTab(self._conditions),
-            "train": TrainTab(),
-        }
+        if preferences.theme in self.available_themes:
+            self.theme = preferences.theme
+        self._remembered_theme = self.theme
+        self.surroundings, self._notices = surroundings or Surroundings(), notices
+        self.edit = EditTab(documents, self.surroundings, partial(key_for, chosen=self._keys))
+        # The others are made when they are first shown, which keeps the first frame quick.
+        self._tabs: dict[str, WorkTab] = {"edit": self.edit}
+        self.set_keymap(self._keys)
 
     def compose(self) -> ComposeResult:
         with TabbedContent():
-            for key, (name, tab) in enumerate(self._tabs.items(), 2):
-                yield TabPane(f"{name.title()} [dim]F{key}", tab, id=name)
-        yield Footer()
+            for name in _TABS:
+                title = f"{name.title()} [dim]{key_for(f'show_{name}', self._keys)}"
+                yield TabPane(title, *[self.edit] * (name == "edit"), id=name)
+        yield Footer(compact=True)
 
     def on_mount(self) -> None:
+        sys.setswitchinterval(_THREAD_TURN_SECONDS)
+        self.theme_changed_signal.subscribe(self, lambda _: self._remember_theme())
+        if not self.is_headless:
+            for number in (signal.SIGHUP, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(number, self._leave_at_once, number)
         for notice in self._notices:
             tell(self, notice)
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        yield from super().get_system_commands(screen)
-        yield SystemCommand("Open a file", "Or create one (ctrl+o)", self.edit.action_open)
-        yield SystemCommand("Save as", "Under another name", partial(self.edit.action_save, True))
-        yield SystemCommand("Choose candles", "For every backtest (ctrl+t)", self.action_candles)
-        for name in languages.NAMES:
-            blank = Document(name, f"untitled.{name}", saved_source="")
-            yield SystemCommand(f"New {name} program", "An empty one", partial(self._open, blank))
-            for example in map(Document.of_example, examples(name)):
-                yield SystemCommand(f"Example: {example.name}", name, partial(self._open, example))
+        active = self._tabs.get(self.query_one(TabbedContent).active)
+        owners: dict[str, App[None] | Widget] = {
+            "app": self,
+            **(active.action_owners() if active else {}),
+        }
+        for name, action in ACTIONS.items():
+            if owner := owners.get(action.owner):
+                yield SystemCommand(
+                    action.title, key_for(name, self._keys), partial(owner.run_action, name)
+                )
+        yield SystemCommand("Theme", "It is remembered", self.action_change_theme)
+        for language in languages.NAMES:
+            for path in examples(language):
+                example = partial(self.open_document, Document.of_example(path))
+                yield SystemCommand(f"Example: {path.name}", language, example)
 
-    def on_tabbed_content_tab_activated(self, event: TabbedContent.TabActivated) -> None:
-        self._tabs[event.pane.id or "edit"].focus_main()
+    async def open_document(self, document: Document) -> None:
+        await self.show_tab("edit")
+        await self.edit.show(document)
 
-    async def on_generate_tab_chosen(self, event: GenerateTab.Chosen) -> None:
-        await self._open(event.document)
-
-    def action_tab(self, name: str) -> None:
-        # Or the focus, as it leaves the hidden tab, would bring that tab back.
-        self.screen.set_focus(None)
-        self.query_one(TabbedContent).active = name
+    async def show_tab(self, name: str) -> WorkTab:
+        tabs = self.query_one(TabbedContent)
+        if tabs.active != name:
+            # Or the focus, as it leaves the hidden tab, would bring that tab back.
+            tabs.screen.set_focus(None)
+            with tabs.prevent(TabbedContent.TabActivated):
+                tabs.active = name
+        if name not in self._tabs:
+            self._tabs[name] = import_module(f"litetui.app.{name}.tab").new_tab(self.surroundings)
+            await tabs.get_pane(name).mount(self._tabs[name])
         self._tabs[name].focus_main()
+        return self._tabs[name]
+
+    @on(TabbedContent.TabActivated)
+    async def _tab_clicked(self, event: TabbedContent.TabActivated) -> None:
+        if event.pane.id == event.tabbed_content.active:
+            await self.show_tab(event.tabbed_content.active)
+
+    @on(WorkTab.EditWanted)
+    async def _edit(self, event: WorkTab.EditWanted) -> None:
+        await self.open_document(event.document)
+
+    @on(Surroundings.HostChosen)
+    def _use_host(self, event: Surroundings.HostChosen) -> None:
+        self.surroundings.hosted = event.hosted
+        self.edit.evaluate_again(lambda language: bool(language.host_words))
+
+    async def action_show_edit(self) -> None:
+        await self.show_tab("edit")
+
+    async def action_show_generate(self) -> None:
+        await self.show_tab("generate")
+
+    async def action_show_train(self) -> None:
+        await self.show_tab("train")
+
+    def action_help(self) -> None:
+        self.push_screen(Page(help_text(self._keys)))
 
     def action_card(self) -> None:
-        self.push_screen(Page(languages.find(self.edit.current.language).card))
+        active = self._tabs.get(self.query_one(TabbedContent).active, self.edit)
+        self.push_screen(
+            Page(languages.find(active.language_name or self.edit.current.language).card)
+        )
 
     @work
     async def action_candles(self) -> None:
-        question = "Backtest on which CSV file? * joins several, and nothing gives the sample."
-        answer = await self.push_screen_wait(Ask(question))
-        if answer is None:
-            return
-        try:
-            matches = [] if Path(answer).exists() else sorted(glob.glob(answer))  # noqa: PTH207
-            paths = (matches or [answer]) if answer else []
-            self._market, notices = await asyncio.to_thread(load_market, paths)
-        except (UserError, OSError) as error:
-            complain(self, error)
-            return
-        tell(self, "\n".join([f"{len(self._market.series):,} candles", *notices]))
-        for pane in self.edit.query(DocumentPane):
-            if languages.find(pane.document.language).needs_market:
-                pane.evaluate()
+        from litetui.app.market_dialog import MarketDialog
+
+        if chosen := await self.push_screen_wait(MarketDialog(self.surroundings.current_market())):
+            self.surroundings.market, notices = chosen
+            tell(self, "\n".join([f"{len(chosen[0].series):,} candles", *notices]))
+            self.edit.evaluate_again(lambda language: language.needs_market)
 
     async def action_quit(self) -> None:
         unsaved = [document.name for document in self.edit.documents if document.is_unsaved]
         if not unsaved:
             self.exit()
-        elif not isinstance(self.screen, Confirm):
-            question = Confirm(f"Not saved: {', '.join(unsaved)}", "Quit anyway")
-            self.push_screen(question, lambda confirmed: self.exit() if confirmed else None)
+        elif not isinstance(self.screen, Choose):
+            question = Choose(f"Not saved: {', '.join(unsaved)}", "Keep for next time", "Discard")
+            self.push_screen(question, self._quit_with)
 
-    async def _open(self, document: Document) -> None:
-        self.action_tab("edit")
-        await self.edit.show(document)
+    def _quit_with(self, answer: str | None) -> None:
+        if answer == "Discard":
+            self.edit.documents.clear()
+        if answer and self.edit.keep_unsaved():
+            self.exit()
 
-    def _conditions(self, language: str) -> Conditions:
-        return Conditions(market=self._market) if self._market else conditions_for([language])
+    def _leave_at_once(self, signal_number: int) -> None:
+        self.edit.keep_unsaved()
+        self.exit(return_code=128 + signal_number)
+
+    def _remember_theme(self) -> None:
+        if self.theme != self._remembered_theme:
+            self._remembered_theme = self.theme
+            try:
+                remember_theme(self.theme)
+            except (UserError, OSError) as error:
+                complain(self, error)

@@ -7,8 +7,8 @@ import numpy as np
 import polars as pl
 
 from languages.backtestlite import Costs, Market
-from languages.stratlite.builtins import FIELDS, HIGH, LOW, VOLUME
-from languages.stratlite.series import MAX_TICKS, Series, first_incoherent
+from languages.stratlite.builtins import FIELDS, HIGH, LOW, MAX_TICKS, VOLUME
+from languages.stratlite.series import Series, first_incoherent
 from litetui.candles.coherence import keep_coherent
 from litetui.candles.containers import CHECKSUM_ENDING
 from litetui.candles.joining import Integers, Place, in_order, suspect_places

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from languages.stratlite.series import MAX_TICKS
+from languages.stratlite.builtins import MAX_TICKS
 
 Floats = NDArray[np.float64]
 

@@ -21,8 +21,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     if "." in first or (first.startswith("--") and first not in ("--help", "--version")):
         workbench = ArgumentParser(prog="litetui", description="Opens the workbench.")
         workbench.add_argument("files", nargs="*", metavar="FILE")
-        shared.add_candles(workbench)
-        shared.add_costs(workbench)
+        _add_surroundings(workbench)
         return workbench.parse_intermixed_args(argv, Namespace(command="workbench"))
     parser = ArgumentParser(
         prog="litetui",
@@ -46,13 +45,37 @@ def _run(parser: ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help=f"{FILE_HELP}; with --batch, JSON Lines")
     parser.add_argument("--batch", choices=NAMES, metavar="LANG", help="run each case in FILE")
     shared.add_language_override(parser)
+    shared.add_host(parser)
+    parser.add_argument("--script", metavar="F", help="applite: play this script, and judge by it")
     _add_running(parser)
 
 
 def _check(parser: ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help=FILE_HELP)
     shared.add_language_override(parser)
+    shared.add_host(parser)
     shared.add_json(parser)
+    shared.add_candles(parser)
+
+
+def _fmt(parser: ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help=FILE_HELP)
+    parser.add_argument("--check", action="store_true", help="change nothing; fail if it would")
+    shared.add_language_override(parser)
+
+
+def _repl(parser: ArgumentParser) -> None:
+    explained = "a language, or a program to load (default: prooflite)"
+    parser.add_argument("subject", nargs="?", default=NAMES[0], metavar="LANG", help=explained)
+    parser.add_argument("--vi", action="store_true", help="vi's keys, and not Emacs's")
+    _add_surroundings(parser)
+
+
+def _add_surroundings(parser: ArgumentParser) -> None:
+    shared.add_host(parser)
+    shared.add_fuel(parser)
+    shared.add_candles(parser)
+    shared.add_costs(parser)
 
 
 def _backtest(parser: ArgumentParser) -> None:
@@ -161,6 +184,8 @@ def _add_running(parser: ArgumentParser) -> None:
 _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "run": ("run one program, or a batch of cases", _run),
     "check": ("find mistakes without running anything", _check),
+    "fmt": ("format programs in place, keeping their comments", _fmt),
+    "repl": ("a line-by-line prompt", _repl),
     "card": ("print a language's one-page reference", shared.add_language),
     "backtest": ("run a strategy over candles, and report", _backtest),
     "candles": ("show or download candles", _candles),

@@ -6,8 +6,8 @@ from pathlib import Path
 import languages
 from languages.backtestlite import Market
 from languages.stratlite.language import StrategyOutcome
-from litetui.cli.chart import chart
-from litetui.cli.output import result
+from litetui.chart import Chart
+from litetui.cli.output import chart_width, result
 from litetui.cli.run import report_outcome, run_file
 from litetui.errors import UserError
 from litetui.files import STDIN, write_text
@@ -37,8 +37,9 @@ def main(arguments: Namespace) -> int:
 
 def _chart(outcome: StrategyOutcome, market: Market) -> str:
     assert outcome.report and outcome.study
-    curves = {"equity": outcome.report.equity, "buy and hold": outcome.study.hold_equity}
-    return "\n" + chart(market, curves, outcome.study.held_out.bars.start)
+    study = outcome.study
+    chart = Chart(market, outcome.report.equity, study.hold_equity, study.held_out.bars.start)
+    return "\nequity, and buy-and-hold dotted\n" + chart.text(chart_width())
 
 
 def _write_trades(target: str, outcome: StrategyOutcome, market: Market) -> None:

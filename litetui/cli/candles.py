@@ -8,9 +8,9 @@ from languages.backtestlite import Market
 from languages.backtestlite.summary import market_rows, table
 from languages.stratlite.builtins import CLOSE, FIELDS, VOLUME
 from litetui.candles.export import candles_csv
-from litetui.cli.chart import chart
+from litetui.chart import Chart
 from litetui.cli.options import market_from
-from litetui.cli.output import notice, result, result_json
+from litetui.cli.output import chart_width, notice, result, result_json
 from litetui.cli.progress import Progress
 from litetui.columns import in_columns
 from litetui.files import replacing
@@ -31,7 +31,7 @@ def main(arguments: Namespace) -> int:
         ends = {"first": market.when(0), "last": market.when(bars - 1)}
         result_json({"bars": bars} | ends | market.record())
     else:
-        closes = chart(market, {"close": market.series.fields[CLOSE]})
+        closes = "close\n" + Chart(market, market.series.fields[CLOSE]).text(chart_width())
         result("\n".join([table(market_rows(market)[:-1]), _ends(market), closes]))
     return 0
 

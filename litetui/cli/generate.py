@@ -24,10 +24,13 @@ def main(arguments: Namespace) -> int:
     best = ranked[0]
     (_print_json if arguments.json else _print_text)(ranked)
     if best.passed and arguments.edit:
-        from litetui.app.edit.document import Document
+        from litetui.app.surroundings import Surroundings
         from litetui.cli.workbench import open_workbench
+        from litetui.editing.document import Document
 
-        return open_workbench([Document.generated(language.name, best.source)], conditions.market)
+        return open_workbench(
+            [Document.generated(language.name, best.source)], Surroundings(conditions.market)
+        )
     return 0 if best.passed else 1
 
 

@@ -23,6 +23,11 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
+def add_host(parser: ArgumentParser) -> None:
+    explained = "prooflite: allow calls of abs, min, max, isqrt, next and roll"
+    parser.add_argument("--host", action="store_true", help=explained)
+
+
 def add_fuel(parser: ArgumentParser) -> None:
     parser.add_argument("--fuel", type=whole(0), metavar="N", help="for each run, bar or event")
 

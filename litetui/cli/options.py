@@ -31,6 +31,10 @@ def read_options(arguments: Namespace) -> ReadOptions:
     return ReadOptions(**{each.name: getattr(arguments, each.name) for each in fields(ReadOptions)})
 
 
+def has_market_options(arguments: Namespace) -> bool:
+    return any(getattr(arguments, name, None) not in (None, []) for name in _MARKET_OPTIONS)
+
+
 def market_from(arguments: Namespace, *, announce: bool = True) -> "Market":
     from litetui.candles.markets import load_market
 
@@ -50,20 +54,22 @@ def conditions_from(
 ) -> Conditions:
     """With `protocol`, costs default to the paper's and not to rates on each fill."""
     options = vars(arguments)
+    if options.get("host") and not language.host_words:
+        raise UserError(f"{language.name} takes no host")
     if not language.needs_market:
-        if any(options.get(name) not in (None, []) for name in _MARKET_OPTIONS):
+        if has_market_options(arguments):
             raise UserError(f"candles and costs are for strategies, and this is {language.name}")
-        return Conditions(fuel=options.get("fuel"))
+        return Conditions(fuel=options.get("fuel"), hosted=options.get("host", False))
     market = market_from(arguments, announce=announce)
     costs = market.costs.of_protocol(market.series) if protocol else market.costs
     capital = options.get("capital") and round(arguments.capital.scaleb(market.price_decimals))
     if capital == 0:
         raise UserError("--capital is less than one tick")
-    market = replace(market, costs=_with_given_costs(costs, options))
+    market = replace(market, costs=with_given_costs(costs, options))
     return Conditions(fuel=options.get("fuel"), market=market, capital=capital)
 
 
-def _with_given_costs(costs: "Costs", options: dict[str, int | None]) -> "Costs":
+def with_given_costs(costs: "Costs", options: dict[str, int | None]) -> "Costs":
     for cost in _COSTS:
         ticks, ppm = options.get(f"{cost}_ticks"), options.get(f"{cost}_bps")
         if ticks is not None or ppm is not None:

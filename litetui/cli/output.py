@@ -1,6 +1,7 @@
 """Results go to stdout and all else to stderr. Neither ever carries a terminal escape."""
 
 import json
+import shutil
 import sys
 from typing import TextIO
 
@@ -13,6 +14,10 @@ def result(text: str) -> None:
 
 def result_json(value: object) -> None:
     print(json.dumps(value))
+
+
+def chart_width() -> int:
+    return min(max(shutil.get_terminal_size().columns, 40), 120) - 1
 
 
 def notice(line: str) -> None:

@@ -117,7 +117,7 @@ if c > 1 { print (2; } else { print d; }
         ("s", "lookback 9; if close(0) >= highest(9) || close(9) > highest(9) { signal long; }"),
         (
             "s",
-            "lookback 5; let k = 0; repeat 9 { if k < 5 && low(k) > 0 { signal long; } k = k + 1; }",
+            "lookback 5; let k = 0; repeat 9 { if k < 5 && low(k) > 0 {} k = k + 1; }",
         ),
         ("a", 'state a = 1; state s = ""; button "1" { s = s + a + a; } label "" + a + a + s;'),
     ],

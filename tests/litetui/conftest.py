@@ -9,12 +9,11 @@ import pytest
 
 @pytest.fixture
 def until():
-    async def wait(condition, seconds=120):
-        """The limit only turns a hang into a failure."""
+    async def wait(holds, explain=str, seconds=120):
         deadline = time.monotonic() + seconds
-        while not condition():
-            assert time.monotonic() < deadline, "the app never got there"
-            await asyncio.sleep(0.02)
+        while not holds():
+            assert time.monotonic() < deadline, explain()
+            await asyncio.sleep(0.01)
 
     return wait
 

@@ -132,7 +132,7 @@ def test_ctrl_c_stops_a_huge_run(name, monkeypatch):
 def test_a_backtest_has_a_chart_and_a_trade_list_that_adds_up(cli):
     source = "lookback 60; if sma(12) > sma(60) { signal long; } else { signal short; }"
     text = cli("backtest", "-", "--trades", "trades.csv", stdin=source).out
-    assert all(words in text for words in ("Sharpe", "buy and hold", "┴ held out", "5 bp"))
+    assert all(words in text for words in ("Sharpe", "buy and hold", "┴held out", "5 bp"))
     assert max(map(len, text.splitlines())) <= 80
     report = json.loads(cli("backtest", "-", "--json", "--capital", "1000", stdin=source).out)
     trades = [*csv.DictReader(Path("trades.csv").read_text().splitlines())]

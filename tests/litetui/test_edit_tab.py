@@ -1,185 +1,302 @@
-import os
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
-from textual.widgets import Button, Input, Log, RichLog, Static
-from textual_plot import PlotWidget
+from textual import events
+from textual.widgets import Button, Input
 
-from litetui.app.dialogs import Confirm, Page
-from litetui.app.edit.document import Document
-from litetui.app.edit.fuel_meter import FuelMeter
-from litetui.app.views.base import OutcomeView
+from litetui.app.dialogs import Choose
 from litetui.app.workbench import Workbench
 from litetui.candles.export import candles_csv
 from litetui.candles.sample import synthetic_market
+from litetui.editing.document import Document
+from litetui.places import home
+
+NASTY = "[b]\x1b[31m[/x"
 
 
-class Session:
-    def __init__(self, app, pilot, until):
-        self.app, self.pilot, self.until = app, pilot, until
+class User:
+    def __init__(self, pilot, until):
+        self.pilot, self.app, self.until = pilot, pilot.app, until
 
-    def one(self, selector):
-        return self.app.edit.pane.query_one(selector)
+    @property
+    def pane(self):
+        return self.app.edit.pane
 
-    def texts(self, selector):
-        return "\n".join(str(each.content) for each in self.one(selector).query(Static))
+    @property
+    def screen(self):
+        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
+
+    async def sees(self, *texts):
+        await self.until(lambda: all(text in self.screen for text in texts), lambda: self.screen)
 
     async def settle(self):
         await self.pilot.pause()
-        await self.until(lambda: not self.app.edit.pane.has_class("stale"))
+        await self.until(lambda: self.pane.is_current)
         await self.pilot.pause()
 
     async def press(self, *keys):
         await self.pilot.press(*keys)
-        await self.settle()
+        await self.pilot.pause()
 
-    async def answer(self, text):
-        self.app.screen.query_one(Input).value = text
+    async def paste(self, text):
+        self.app.post_message(events.Paste(text))
+        await self.pilot.pause()
+
+    async def enter(self, text):
+        await self.paste(text)
         await self.press("enter")
+
+    async def click(self, caption):
+        await self.pilot.click(
+            next(b for b in self.app.screen.query(Button) if b.label.plain == caption)
+        )
+        await self.pilot.pause()
 
 
 @pytest.fixture
-def workbench(until):
+def editing(until):
     @asynccontextmanager
-    async def opened(name=None, source=""):
-        if name:
+    async def start(name=None, source=None, size=(120, 40)):
+        if source is not None:
             Path(name).write_bytes(source.encode())
         app = Workbench([Document.of_file(Path(name))] if name else [])
-        async with app.run_test(size=(80, 24)) as pilot:
-            session = Session(app, pilot, until)
-            await session.settle()
-            yield session
+        async with app.run_test(size=size, notifications=True) as pilot:
+            user = User(pilot, until)
+            await user.settle()
+            yield user
 
-    return opened
-
-
-async def test_each_language_opens_on_a_working_example(workbench):
-    async with workbench() as session:
-        for language in ("prooflite", "stratlite", "applite"):
-            assert session.app.edit.current.language == language
-            assert session.texts(".problems") == "no problems found"
-            await session.press("f1")
-            assert isinstance(session.app.screen, Page)
-            await session.press("escape", "ctrl+l")
+    return start
 
 
-async def test_diagnostics_output_and_fuel_follow_typing(workbench):
-    async with workbench("a.prooflite") as session:
-        await session.press(*"print 6*")
-        assert "1:9 E0101" in session.texts(".problems")
-        await session.press(*"7;")
-        assert session.texts(".problems") == "no problems found"
-        assert session.one(Log).lines[0] == "42"
-        assert " 4 of 100,000" in str(session.one(FuelMeter).content)
-        await session.press(*"repeat 999999{}")
-        assert "over 100,000" in str(session.one(FuelMeter).content)
-        assert session.one(Log).lines[0] == "42"
+async def test_the_first_screen_shows_a_working_example_and_what_to_press(editing):
+    async with editing(size=(80, 24)) as user:
+        await user.sees(
+            "9232", "no problems", "used 3,122", "bound 5,412", "F3 to describe", "Help"
+        )
+        await user.press("f1")
+        await user.sees("ctrl+l", "next_document")
+        await user.press("escape", "f5")
+        await user.sees("A language for calculation")
 
 
-async def test_the_repl_answers(workbench):
-    async with workbench() as session:
-        await session.press("ctrl+r", *"let x=6;", "enter", *"x*7", "enter")
-        await session.until(lambda: "42" in [line.text for line in session.one(RichLog).lines])
-        await session.press("up")
-        assert session.one("ReplPane Input").value == "x*7"
+async def test_findings_are_underlined_listed_and_jumped_to(editing):
+    async with editing("a.prooflite", "let total = 1;\nprint totl;\nprint total + true;\n") as user:
+        await user.sees("2:7 E0201", "did you mean `total`?", "3:15 E0202", "2 errors")
+        assert user.pane.editor.underlines == {1: [("error", 6, 10)], 2: [("error", 14, 18)]}
+        await user.press("f8", "f8")
+        assert user.pane.editor.cursor_location == (2, 14)
+        await user.pilot.click(user.pane.problems, offset=(3, 0))
+        await user.pilot.pause()
+        await user.press("right", "right", "right", "a")
+        await user.sees("1 error")
 
 
-async def test_a_strategy_shows_its_backtest_on_the_chosen_candles(workbench):
+async def test_the_gutter_shows_fuel_and_dims_what_never_ran(editing):
+    source = "let n = 0;\nrepeat 5 {\n  n = n + 1;\n}\nif n > 9 {\n  print n;\n}\n"
+    async with editing("a.prooflite", source) as user:
+        editor = user.pane.editor
+        assert editor.line_fuel == {0: 2, 1: 7, 2: 20, 4: 4, 5: 0}
+        await user.sees(" 3   20   n = n + 1;", " 6    ·   print n;", "used 33")
+        assert [span.style for span in editor.get_line(5).spans] == [editor.style_of("idle")]
+
+
+async def test_an_edit_takes_away_every_result_until_there_is_a_new_one(editing):
+    async with editing("a.prooflite", "print 1; print x;") as user:
+        pane = user.pane
+        async with pane._one_at_a_time:
+            await user.press("space")
+            assert (pane.editor.underlines, pane.editor.line_fuel, pane.meter.used) == (
+                {},
+                {},
+                None,
+            )
+            assert max(pane.view.styles.opacity, pane.problems.styles.opacity) < 1
+            await user.sees("checking…")
+        await user.settle()
+        assert pane.view.styles.opacity == 1
+
+
+async def test_completing_indenting_commenting_and_formatting(editing):
+    async with editing("a.stratlite", "") as user:
+        editor = user.pane.editor
+        await user.press(*"if rs")
+        await user.sees("rsi(n)  in hundredths")
+        await user.press("tab", *"(1)>0{", "enter", *"sig", "tab", *" long;", "enter", "}")
+        assert editor.text == "if rsi(1)>0{\n  signal long;\n}"
+        await user.press("up", "ctrl+underscore")
+        assert editor.document[1] == "  // signal long;"
+        await user.press("ctrl+underscore", "up", "home")
+        await user.paste("lookback 1;")
+        await user.press("f12")
+        await user.until(lambda: editor.text == "lookback 1;\nif rsi(1) > 0 { signal long; }\n")
+
+
+async def test_keys_that_arrive_together_keep_their_order(editing):
+    async with editing("a.prooflite", "") as user:
+        for key in ("1", "2", "backspace", "3", "home", "4"):
+            user.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await user.until(lambda: user.pane.editor.text == "413")
+
+
+async def test_find_steps_through_the_matches(editing):
+    async with editing("a.prooflite", "let sum = 1;\nprint Sum + sum;") as user:
+        await user.press("ctrl+f", *"sum", "enter")
+        await user.sees("2 of 3")
+        await user.press("up", "up", "escape", "x")
+        assert user.pane.editor.document[1] == "print Sum + x;"
+
+
+async def test_the_host_shows_what_can_be_called_and_what_was(editing):
+    async with editing("a.prooflite", "print max(roll(6), 9);") as user:
+        await user.sees("E0207")
+        user.pane.view.query_one("Select").value = True
+        await user.sees("no problems", "manifest 0x", "roll(i64)", ", 9) = 9")
+
+
+async def test_a_strategy_is_backtested_on_the_chosen_candles_and_costs(editing):
     Path("[b]mine.csv").write_text("".join(candles_csv(synthetic_market(300, seed=5))))
-    async with workbench("s.stratlite", "") as session:
-        assert "synthetic" in session.texts(OutcomeView)
-        assert "gate not cleared" in session.texts(OutcomeView)
-        await session.press(*"signal long;", "ctrl+t")
-        await session.answer("[b]mine.csv")
-        await session.until(lambda: "[b]mine.csv" in session.texts(OutcomeView))
-        assert "trades       1 " in session.texts(OutcomeView)
-        assert session.one(PlotWidget).display
-        await session.press("x")
-        assert "trades" not in session.texts(OutcomeView)
-        assert not session.one(PlotWidget).display
+    source = "lookback 9; if close(0) > sma(9) { signal long; } else { signal short; }"
+    async with editing("a.stratlite", source, (160, 70)) as user:
+        await user.sees(
+            "synthetic sample", "gate cleared", "▲", "┴held out", "Sharpe", "profit  entered"
+        )
+        await user.press("ctrl+t")
+        await user.enter("nowhere.csv")
+        await user.sees("cannot read nowhere.csv")
+        file, fee = user.app.screen.query(Input)[:2]
+        file.value, fee.value = "[b]mine.csv", "7 ticks"
+        await user.press("enter")
+        await user.sees("candles       [b]mine.csv", "fee 0.07 and slippage 1 bp")
+        await user.click("Trades CSV")
+        await user.press("enter")
+        await user.until(Path("a.csv").exists)
+        assert Path("a.csv").read_text().startswith("side,entry_bar")
 
 
-async def test_an_app_runs_live_and_rolls_back(workbench):
-    source = """state s = ""; state n = 2; input s; label "[b]\x1b" + s + n;
-        row { button "[/]" { n = n - 1; let x = 1 / n; } }"""
-    async with workbench("a.applite", source) as session:
-        session.one("#stage Input").focus()
-        await session.press(*"hi")
-        for _ in range(2):
-            await session.pilot.click(session.one(Button))
-            await session.settle()
-        assert "[b]␛hi1" in session.texts("#stage")
-        assert "rolled back: error[E0203]" in session.texts(OutcomeView)
+async def test_an_app_runs_rolls_back_and_records_a_script(editing, cli):
+    source = """state n = 2; state who = ""; input who; label who + 10 / n;
+    button "Less" { n = n - 1; let check = 1 / n; n = n * check; }"""
+    async with editing("a.applite", source) as user:
+        await user.click("Record")
+        await user.pilot.click("Stage Input")
+        await user.press(*"Al")
+        await user.click("Less")
+        await user.click("Less")
+        await user.sees("rolled back", "Al10", 'n = 1, who = "Al"')
+        await user.click("Stop and save")
+        await user.press("enter")
+        await user.until(Path("a.script").exists)
+    steps = 'exact "5"|type "Al"|exact "Al5"|click "Less"|exact "Al10"|hides "Al5"'
+    assert Path("a.script").read_text().splitlines() == steps.split("|")
+    assert cli("run", "a.applite", "--script", "a.script").out == "passed all 6 steps\n"
 
 
-@pytest.mark.parametrize(
-    "source", ["label 1;" * 5000, "row {" * 90 + "label 1;" + "}" * 90], ids=["wide", "deep"]
-)
-async def test_a_huge_app_does_no_harm(workbench, source):
-    async with workbench("a.applite", source) as session:
-        assert 1 <= len(session.one("#stage").query(Static)) <= 300
+async def test_the_repl_takes_several_lines_and_remembers_them(editing):
+    async with editing() as user:
+        await user.press("ctrl+r")
+        for line in ("let total = 1", "repeat 3 {", "total = total * 7; }"):
+            await user.enter(line)
+        await user.press(*"tot", "tab", "enter")
+        await user.sees("> total  fuel 1", "343")
+    async with editing() as user:
+        await user.press("ctrl+r", *"le", "up")
+        assert user.pane.repl.line.value == "let total = 1"
 
 
-async def test_every_theme_and_size_can_draw_a_backtest_and_a_problem(workbench):
-    Path("one.csv").write_text(f"1,1,{2**53 // 100},1,{2**53 // 100},1")
-    async with workbench("s.stratlite", "signal long; if false { let x = typo; } // a") as session:
-        await session.press("ctrl+r", "x", "enter")
-        for theme in ("textual-light", *(t for t in session.app.available_themes if "ansi" in t)):
-            session.app.theme = theme
-            session.app.edit.pane.evaluate()
-            await session.settle()
-            assert "typo" in session.app.export_screenshot()
-        await session.press("ctrl+t")
-        await session.answer("one.csv")
-        await session.until(lambda: "one.csv" in session.texts(OutcomeView))
-        for size in ((1, 1), (30, 12), (45, 16), (160, 50)):
-            await session.pilot.resize_terminal(*size)
-            await session.settle()
-        assert "one.csv" in session.app.export_screenshot()
+async def test_saving_keeps_line_endings_permissions_and_odd_characters(editing):
+    source = "\ufeff// a\x0cb\u2028c\r\nprint 1;\r\n"
+    async with editing("a.prooflite", source) as user:
+        Path("a.prooflite").chmod(0o640)
+        await user.press("enter", "ctrl+s")
+        await user.sees("Saved")
+    assert Path("a.prooflite").read_bytes().decode() == "\ufeff\r\n" + source[1:]
+    assert Path("a.prooflite").stat().st_mode & 0o777 == 0o640
 
 
-async def test_saving_keeps_line_endings_and_permissions(workbench):
-    async with workbench("a.prooflite", "print 1;\r\n") as session:
-        path = Path("a.prooflite")
-        path.chmod(0o640)
-        await session.press("enter", "ctrl+s")
-        assert path.read_bytes() == b"\r\nprint 1;\r\n"
-        assert path.stat().st_mode & 0o777 == 0o640
-        assert os.listdir() == ["a.prooflite"]  # noqa: PTH208
+async def test_a_change_on_disk_is_followed_but_never_over_unsaved_work(editing):
+    async with editing("a.prooflite", "print 1;") as user:
+        Path("a.prooflite").write_text("print 22;")
+        await user.sees("reloaded", "print 22;")
+        await user.press("home", "space")
+        Path("a.prooflite").write_text("print 333;")
+        await user.sees("and has unsaved")
+        await user.press("ctrl+s")
+        assert isinstance(user.app.screen, Choose)
+        await user.press("escape")
+        assert (user.pane.editor.text, Path("a.prooflite").read_text()) == (
+            " print 22;",
+            "print 333;",
+        )
 
 
-async def test_nothing_is_overwritten_or_dropped_without_asking(workbench):
-    async with workbench("a.prooflite", "print 1;") as session:
-        await session.press("space")
-        Path("a.prooflite").write_text("print 2;")
-        for key in ("ctrl+s", "ctrl+q"):
-            await session.press(key)
-            assert isinstance(session.app.screen, Confirm)
-            await session.press("escape")
-        assert Path("a.prooflite").read_text() == "print 2;"
-        assert session.app.is_running
+async def test_files_and_examples_open_and_close(editing):
+    Path("sub").mkdir()
+    Path("sub/mine.applite").write_text("label 12345;")
+    async with editing() as user:
+        await user.press("ctrl+o", *"su", "tab", "down", "enter")
+        await user.sees("mine.applite", "12345")
+        await user.press("ctrl+o", *"nim", "down", "enter")
+        await user.sees("nim.applite  example")
+        await user.press("ctrl+p", *"close this")
+        await user.sees("Close this program")
+        await user.press("enter")
+        await user.sees("mine.applite", "12345")
 
 
-@pytest.mark.parametrize("key", ["ctrl+s", "ctrl+o", "ctrl+t"])
-@pytest.mark.parametrize("name", ["~nobody-at-all/a", "a" * 300], ids=["tilde", "long"])
-async def test_an_unusable_file_name_is_a_message_and_loses_nothing(workbench, key, name):
-    async with workbench() as session:
-        await session.press("x", key)
-        await session.answer(name)
-        await session.until(lambda: session.app._notifications or not session.app.is_running)
-        assert [each.severity for each in session.app._notifications] == ["error"]
-        assert session.app.edit.current.source.startswith("x")
+async def test_unsaved_work_is_kept_or_discarded_as_the_user_says(editing):
+    for answer, is_kept in (("Keep for next time", True), ("Discard", False)):
+        async with editing("a.prooflite", "print 1;") as user:
+            await user.paste("// new\n")
+            await user.press("ctrl+q")
+            await user.click(answer)
+        async with editing("a.prooflite") as user:
+            assert user.pane.editor.text.startswith("// new") == is_kept
 
 
-async def test_an_example_is_saved_under_a_new_name_and_files_open(workbench):
-    Path("b.applite").write_text("label 5;")
-    async with workbench() as session:
-        await session.press("ctrl+s")
-        await session.answer("mine")
-        assert Path("mine.prooflite").read_text() == session.app.edit.current.source
-        for name, shown in (("notes.txt", "mine.prooflite"), ("b.applite", "b.applite")):
-            await session.press("ctrl+o")
-            await session.answer(name)
-            assert session.app.edit.current.name == shown
-        assert session.texts("#stage") == "5"
+async def test_the_theme_is_remembered_and_keys_can_be_changed(editing, cli):
+    settings = home() / "settings.toml"
+    home().mkdir()
+    settings.write_text('# mine\n[keys]\nsave_as = "ctrl+j"\n')
+    async with editing() as user:
+        user.app.theme = "textual-light"
+        await user.press("ctrl+j")
+        await user.sees("Save as which file?")
+    async with editing() as user:
+        assert (user.app.theme, "# mine" in settings.read_text()) == ("textual-light", True)
+    settings.write_text('[keys]\nsafe = "f7"')
+    with pytest.raises(Exception, match="did you mean `save`"):
+        Workbench()
+
+
+@pytest.mark.parametrize("line", ["print 1;\n", "print 1; "])
+async def test_a_megabyte_can_be_pasted_and_undone(editing, line):
+    async with editing("a.prooflite", "print 7;") as user:
+        await user.paste(line * (2**20 // len(line) + 1))
+        await user.sees("E0006")
+        await user.press("ctrl+z", "ctrl+y", "ctrl+z")
+        await user.sees("no problems")
+        assert user.pane.editor.text == "print 7;"
+
+
+async def test_every_view_survives_being_resized_to_nothing(editing):
+    async with editing() as user:
+        for _ in range(3):
+            await user.press(*"re")
+            for size in ((0, 0), (1, 1), (9, 3), (120, 40)):
+                await user.pilot.resize_terminal(*size)
+            await user.press("backspace", "backspace")
+            await user.sees("no problems")
+            await user.press("ctrl+l")
+            await user.settle()
+
+
+async def test_labels_and_names_stay_text(editing):
+    name = f"{NASTY.replace('/', '')}.applite"
+    async with editing(name, f'label "{NASTY}"; button "{NASTY}" {{}} label {NASTY[:3]};') as user:
+        await user.sees("[b]␛[31m[x.applite")
+        await user.press("end", "left", *["backspace"] * 3, "1")
+        await user.sees("no problems")
+        assert (user.screen.count("[b]␛[31m[/x"), "\x1b" in user.screen) == (4, False)
+        Path(name).unlink()
+        await user.sees("is gone from the disk")

@@ -1,113 +1,201 @@
 """One document's editor, problems, view and REPL, which all follow typing."""
 
 import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from threading import Event
+from typing import ClassVar
 
-from textual import work
+from textual import on, work
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical, VerticalScroll
-from textual.content import Content
-from textual.widgets import Static, TextArea
+from textual.binding import BindingType
+from textual.containers import Horizontal, Vertical
+from textual.widgets import OptionList, TextArea
 
 import languages
-from kit import Cancelled, Diagnostic, SourceMap
+from kit import Cancelled, Diagnostic, DiagnosticError, SourceMap
+from kit.machine import stop_if_set
+from languages.core.analysis import Analysis
 from languages.record import Conditions, Outcome
-from litetui.app.edit.document import Document
 from litetui.app.edit.editor import Editor
+from litetui.app.edit.find_bar import FindBar
 from litetui.app.edit.fuel_meter import FuelMeter
+from litetui.app.edit.problems import Problems
 from litetui.app.edit.repl_pane import ReplPane
-from litetui.app.plain import plain
+from litetui.app.keys import bindings
+from litetui.app.plain import tell
+from litetui.app.surroundings import Surroundings
 from litetui.app.views import view_for
 from litetui.app.views.base import OutcomeView
+from litetui.editing.document import Document
+from litetui.editing.line_fuel import fuel_by_line
 
-_MOST_PROBLEMS = 20
-
-
-@dataclass(frozen=True)
-class _Evaluation:
-    source: SourceMap
-    conditions: Conditions
-    outcome: Outcome
-    problems: list[Diagnostic]
+# What is shown at each press of the zoom key: the editor's side, and the view.
+_ARRANGEMENTS = ((True, True), (False, True), (True, False))
 
 
-class DocumentPane(Horizontal):
-    def __init__(self, document: Document, conditions: Callable[[str], Conditions]) -> None:
-        """`conditions` gives those of a language. It may be slow."""
+class DocumentPane(Vertical):
+    BINDINGS: ClassVar[list[BindingType]] = bindings("pane")
+
+    def __init__(self, document: Document, surroundings: Surroundings) -> None:
         super().__init__()
-        self.document = document
-        self._language, self._conditions = languages.find(document.language), conditions
-        self.editor = Editor(self._language, document.source)
+        self.document, self._surroundings = document, surroundings
+        self.language = language = languages.find(document.language)
+        self.editor = Editor(language, document.source, surroundings)
+        self.problems, self.view = Problems(), view_for(language.name)
+        limit = language.default_fuel if surroundings.fuel is None else surroundings.fuel
+        self.meter = FuelMeter(limit, language.fuel_per)
+        self.repl = ReplPane(language, document, surroundings)
+        self._writing = Vertical(self.editor, self.repl, classes="writing")
+        self._find_bar: FindBar | None = None
+        self._arrangement = 0
+        self.is_current = False
+        self._source = SourceMap("")
         self._superseded, self._one_at_a_time = Event(), asyncio.Lock()
 
     def compose(self) -> ComposeResult:
-        with Vertical(classes="writing"):
-            yield self.editor
-            with VerticalScroll(classes="problems", can_focus=False):
-                yield Static(id="problems")
-            yield FuelMeter(self._language)
-            yield ReplPane(self._language, self._surroundings)
-        yield view_for(self._language.name)
+        yield Horizontal(self._writing, self.view)
+        yield self.problems
+        yield self.meter
 
     def on_mount(self) -> None:
-        self.evaluate()
+        # After the first frame, which loading the evaluator would otherwise hold up.
+        self.call_after_refresh(self.evaluate)
 
     def on_unmount(self) -> None:
         self._superseded.set()
 
-    def on_text_area_changed(self, event: TextArea.Changed) -> None:
-        self.document.source = event.text_area.text
-        self.evaluate()
-
-    def on_outcome_view_ran(self, event: OutcomeView.Ran) -> None:
-        self.query_one(FuelMeter).show(event.fuel_used)
-
     def evaluate(self) -> None:
         self._superseded.set()
-        self._superseded = Event()
-        self.add_class("stale")
+        self._superseded, self.is_current = Event(), False
+        self.meter.forget()
+        self._dim(self.view, self.problems, is_stale=True)
         self._evaluate_latest(self._superseded)
+
+    def action_toggle_repl(self) -> None:
+        self._reveal_editor()
+        (self.editor if self.repl.has_focus_within else self.repl.line).focus()
+
+    async def action_find(self) -> None:
+        if self._find_bar is None:
+            self._find_bar = FindBar(self.editor)
+            await self._writing.mount(self._find_bar, after=self.editor)
+        self._reveal_editor()
+        self._find_bar.display = True
+        self._find_bar.focus()
+
+    def action_next_problem(self) -> None:
+        placed = [(place, n) for n, place in enumerate(self.problems.places) if place]
+        if later := [each for each in placed if each[0] > self.editor.cursor_location] or placed:
+            self._go_to_problem(min(later)[1])
+
+    def action_zoom(self) -> None:
+        self._show_arrangement((self._arrangement + 1) % len(_ARRANGEMENTS))
+        (self.view if self._arrangement == 1 else self.editor).focus()
+
+    @work
+    async def action_format(self) -> None:
+        source = self.editor.text
+        try:
+            formatted = await asyncio.to_thread(self.language.format, source)
+        except DiagnosticError:
+            tell(self, "Only a program that parses can be formatted.")
+            return
+        if formatted != source == self.editor.text:
+            self.editor.replace_all(formatted)
+
+    @on(TextArea.Changed)
+    def _edited(self) -> None:
+        self.document.source = self.editor.text
+        self.evaluate()
+
+    @on(OptionList.OptionSelected, "Problems")
+    def _problem_chosen(self, event: OptionList.OptionSelected) -> None:
+        self._go_to_problem(event.option_index)
+
+    @on(OutcomeView.Ran)
+    def _driven(self, event: OutcomeView.Ran) -> None:
+        if self.is_current:
+            self.meter.show_used(event.fuel_used)
+            self.editor.show_fuel(fuel_by_line(event.profile, self._source))
+
+    def _go_to_problem(self, number: int) -> None:
+        self.problems.highlighted = number
+        if place := self.problems.places[number]:
+            self._reveal_editor()
+            self.editor.move_cursor(self.editor.clamp_visitable(place), center=True)
+            self.editor.focus()
+
+    def _reveal_editor(self) -> None:
+        if not self._writing.display:
+            self._show_arrangement(0)
+
+    def _show_arrangement(self, number: int) -> None:
+        self._arrangement = number
+        self._writing.display, self.view.display = _ARRANGEMENTS[number]
+
+    def _dim(self, *widgets: OutcomeView | Problems, is_stale: bool) -> None:
+        for widget in widgets:
+            if widget.display or not is_stale:
+                widget.styles.opacity = 0.5 if is_stale else 1.0
 
     @work
     async def _evaluate_latest(self, superseded: Event) -> None:
+        loop = asyncio.get_running_loop()
+
+        def show_early(source: SourceMap, analysis: Analysis) -> None:
+            if self._is_latest(source, superseded):
+                self.meter.show_analysis(analysis, source)
+                # That there are none is said only once the run agrees.
+                if analysis.findings:
+                    self._show_findings(source, analysis.findings)
+
+        def evaluate(text: str) -> tuple[SourceMap, Analysis, Conditions, Outcome, dict[int, int]]:
+            conditions = self._surroundings.conditions(self.language)
+            conditions, source = (
+                replace(conditions, cancel=superseded, detailed=True),
+                SourceMap(text),
+            )
+            analysis = self.language.analyse(text, conditions)
+            stop_if_set(superseded)
+            loop.call_soon_threadsafe(show_early, source, analysis)
+            outcome = self.language.run(text, conditions)
+            return source, analysis, conditions, outcome, fuel_by_line(outcome.profile, source)
+
         async with self._one_at_a_time:
-            if superseded.is_set():
-                return
             try:
-                evaluation = await asyncio.to_thread(self._run, self.editor.text, superseded)
+                stop_if_set(superseded)
+                source, analysis, conditions, outcome, fuel = await asyncio.to_thread(
+                    evaluate, self.editor.text
+                )
             except Cancelled:
                 return
+            if not self._is_latest(source, superseded):
+                return
+            self._source = source
+            self._show_findings(source, _with_run(analysis.findings, outcome))
+            self.meter.show_used(
+                outcome.fuel_used, is_dry=bool(outcome.error and outcome.error.code == "E0206")
+            )
+            self.editor.show_fuel(fuel)
+            await self.view.present(outcome, conditions)
             if not superseded.is_set():
-                await self._present(evaluation)
-                self.set_class(superseded.is_set(), "stale")
+                self.is_current = True
+                self._dim(self.view, is_stale=False)
 
-    def _surroundings(self) -> tuple[str, Conditions]:
-        return self.document.source, self._conditions(self._language.name)
+    def _is_latest(self, source: SourceMap, superseded: Event) -> bool:
+        # The text changes before the message that says so arrives.
+        return not superseded.is_set() and source.source == self.editor.text
 
-    def _run(self, source: str, superseded: Event) -> _Evaluation:
-        conditions = replace(self._conditions(self._language.name), cancel=superseded)
-        outcome, problems = self._language.run(source, conditions), self._language.check(source)
-        fault = outcome.error
-        if fault and all((each.code, each.span) != (fault.code, fault.span) for each in problems):
-            problems = [fault, *problems]
-        return _Evaluation(SourceMap(source), conditions, outcome, problems)
-
-    async def _present(self, evaluation: _Evaluation) -> None:
-        source, outcome, problems = evaluation.source, evaluation.outcome, evaluation.problems
-        self.editor.underline(source, problems)
-        lines = [_describe(problem, source) for problem in problems[:_MOST_PROBLEMS]]
-        if len(problems) > _MOST_PROBLEMS:
-            lines.append(plain(f"and {len(problems) - _MOST_PROBLEMS:,} more"))
-        clean = plain("no problems found", "$text-success")
-        self.query_one("#problems", Static).update(Content("\n").join(lines or [clean]))
-        exhausted = outcome.error is not None and outcome.error.code == "E0206"
-        self.query_one(FuelMeter).show(outcome.fuel_used, exhausted)
-        await self.query_one(OutcomeView).present(outcome, evaluation.conditions)
+    def _show_findings(self, source: SourceMap, findings: list[Diagnostic]) -> None:
+        self.editor.show_findings(source, findings)
+        self.problems.show(source, findings)
+        self.meter.show_findings(findings)
+        self._dim(self.problems, is_stale=False)
 
 
-def _describe(problem: Diagnostic, source: SourceMap) -> Content:
-    place = "{}:{} ".format(*source.locate(problem.span[0])) if problem.span else ""
-    hint = f"; {problem.help}" if problem.help else ""
-    return plain(f"{place}{problem.code} ", "bold $text-error") + plain(problem.message + hint)
+def _with_run(findings: list[Diagnostic], outcome: Outcome) -> list[Diagnostic]:
+    """With what the run found, at the places where analysis found nothing."""
+    places = {each.span for each in findings}
+    errors = {each.span for each in findings if each.severity == "error"}
+    fault = [outcome.error] if outcome.error and outcome.error.span not in errors else []
+    return [*fault, *findings, *(each for each in outcome.warnings if each.span not in places)]

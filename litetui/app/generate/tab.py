@@ -17,8 +17,8 @@ from textual.widgets import Input, OptionList, Select, Static
 import languages
 from kit import Cancelled
 from languages.record import Conditions
-from litetui.app.edit.document import Document
 from litetui.app.plain import plain
+from litetui.editing.document import Document
 from litetui.errors import UserError, describe
 from litetui.generation.candidates import Candidate, overall_verdict
 from litetui.generation.generate import Request, find_model, generate

@@ -6,13 +6,15 @@ from subprocess import Popen
 
 from textual import on
 from textual.app import ComposeResult
-from textual.containers import Horizontal, Vertical
+from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Button, DataTable, ProgressBar, Select, Sparkline, Static
 
 import languages
 from languages.record import RUNGS
 from litetui.app.plain import complain, plain
+from litetui.app.surroundings import Surroundings
+from litetui.app.tab import WorkTab
 from litetui.errors import UserError, describe
 from litetui.training import settings, trainer
 from litetui.training.base_model import require_training_libraries
@@ -27,7 +29,7 @@ _INTRODUCTION = (
 )
 
 
-class TrainTab(Vertical):
+class TrainTab(WorkTab):
     def __init__(self) -> None:
         super().__init__()
         self._launched: dict[Path, Popen[bytes]] = {}
@@ -140,6 +142,10 @@ class TrainTab(Vertical):
         if state.rounds != self._shown_rounds:
             self._shown_rounds = state.rounds
             self.query_one(DataTable).clear().add_rows(map(_row, state.rounds))
+
+
+def new_tab(_surroundings: Surroundings) -> WorkTab:
+    return TrainTab()
 
 
 def _status(run: RunFolder, state: RunState, running: bool) -> Content:

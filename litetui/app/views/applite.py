@@ -1,24 +1,23 @@
-"""An app, running as real widgets."""
+"""An app, running. What is done to it can be recorded as a script."""
 
-from collections.abc import Iterator
-from itertools import islice
-
+from textual import on
 from textual.app import ComposeResult
-from textual.containers import HorizontalGroup, ScrollableContainer, VerticalGroup
-from textual.message import Message
-from textual.widget import Widget
-from textual.widgets import Button, Input, Static
+from textual.containers import Horizontal
+from textual.widgets import Button, Static
 
-from kit import Cancelled, DiagnosticError, printable
-from languages import applite
+from kit import Cancelled, DiagnosticError
+from languages.applite import App, Click, Node, Type
 from languages.applite.language import AppOutcome
+from languages.applite.recording import Recording
+from languages.applite.script import short_form
 from languages.core.repl import describe
+from languages.core.tree import Value
 from languages.record import Conditions, Outcome
-from litetui.app.plain import plain
+from languages.rewards import BadTask
+from litetui.app.plain import plain, tell
 from litetui.app.views.base import OutcomeView
+from litetui.app.views.stage import MOST_WIDGETS, Stage
 
-# An app may have 100,000 widgets, and the screen would stall long before that.
-_MOST_WIDGETS, _DEEPEST_BOX = 300, 12
 _STATE_SHOWN = 300
 
 
@@ -27,119 +26,84 @@ class View(OutcomeView):
 
     def __init__(self) -> None:
         super().__init__()
-        self._running_app: applite.App | None = None
-        self._layout: list[object] = []
-        self._widgets: list[Widget] = []
+        self._stage, self._status = Stage(), Static(id="app-state")
+        self._record = Button("Record", compact=True, id="record")
+        self._running_app: App | None = None
+        self._start: tuple[dict[str, Value], list[Node]] = {}, []
+        self._recording: Recording | None = None
 
     def compose(self) -> ComposeResult:
-        yield ScrollableContainer(id="stage", can_focus=False)
-        yield Static(id="app-state")
+        yield self._stage
+        yield self._status
+        yield Horizontal(
+            Button("Restart", compact=True, id="restart"), self._record, classes="tools"
+        )
 
     async def present(self, outcome: Outcome, conditions: Conditions) -> None:
-        self._running_app = outcome.app if isinstance(outcome, AppOutcome) else None
-        nodes = outcome.nodes if isinstance(outcome, AppOutcome) else None
-        await self._draw(nodes or [], "" if nodes else outcome.gate or "it does not compile")
+        app, nodes = (
+            (outcome.app, outcome.nodes) if isinstance(outcome, AppOutcome) else (None, None)
+        )
+        self._running_app, self._start = app, (dict(app.state) if app else {}, nodes or [])
+        if self._recording:
+            tell(self, "The program changed, so the recording was dropped.")
+            self._set_recording(None)
+        problem = "it does not compile" if app is None else str(outcome.error or outcome.gate or "")
+        await self._draw(nodes or [], problem)
 
-    async def on_button_pressed(self, event: Button.Pressed) -> None:
-        await self._handle(event, applite.Click(int(event.button.name or 0)))
+    @on(Button.Pressed, "#restart")
+    async def _restart(self) -> None:
+        if self._running_app:
+            self._running_app.restore(self._start[0])
+            self._set_recording(self._recording and Recording(self._start[1]))
+            await self._draw(self._start[1], "")
 
-    async def on_input_changed(self, event: Input.Changed) -> None:
-        # An input also reports the text that it was made with, which is no event.
-        if event.input.has_focus and event.value == event.input.value:
-            await self._handle(event, applite.Type(event.input.name or "", event.value))
+    @on(Button.Pressed, "#record")
+    async def _toggle_recording(self) -> None:
+        if self._recording:
+            script = short_form(self._recording.script()) + "\n"
+            self._set_recording(None)
+            self.post_message(self.SaveWanted("Save the script as which file?", ".script", script))
+        elif self._running_app:
+            self._set_recording(Recording(self._start[1]))
+            await self._restart()
 
-    async def _handle(self, message: Message, event: applite.AppEvent) -> None:
-        message.stop()
-        app, problem = self._running_app, ""
+    @on(Stage.Acted)
+    async def _handle(self, acted: Stage.Acted) -> None:
+        app, event, problem = self._running_app, acted.event, ""
         if app is None:
             return
+        before = app.state
         try:
             try:
                 app.handle(event)
             except DiagnosticError as fault:
                 problem = f"rolled back: {fault.diagnostic}"
-            fuel = app.fuel.used if isinstance(event, applite.Click) else None
+            fuel = app.fuel.used if isinstance(event, Click) else 0
             nodes = app.render()
+            if self._recording and not problem:
+                self._recording.add(event, nodes)
         except DiagnosticError as fault:
-            nodes, fuel, problem = [], app.fuel.used, f"cannot be drawn: {fault.diagnostic}"
+            nodes, fuel, problem = [], 0, f"cannot be drawn: {fault.diagnostic}"
+        except BadTask as refusal:
+            app.restore(before)
+            nodes, problem = app.render(), f"undone: {refusal}"
         except Cancelled:
             # The source has changed, and a new app is on its way.
             return
-        self.post_message(self.Ran(app.fuel.used if fuel is None else fuel))
-        await self._draw(nodes, problem)
+        self.post_message(self.Ran(max(fuel, app.fuel.used), app.profile()))
+        await self._draw(nodes, problem, is_typing=isinstance(event, Type) and not problem)
 
-    async def _draw(self, nodes: list[applite.Node], problem: str) -> None:
-        flat = [*islice(_walk(nodes), _MOST_WIDGETS + 1)]
-        if len(flat) > _MOST_WIDGETS:
-            flat.pop()
-            problem = problem or f"only the first {_MOST_WIDGETS} widgets are shown"
-        # While only texts change, the widgets stay, and so do the focus and the cursor.
-        layout: list[object] = [(depth, _identity(node)) for depth, node in flat]
-        if layout != self._layout:
-            await self._rebuild(flat)
-            self._layout = layout
-        for (_, node), widget in zip(flat, self._widgets, strict=True):
-            _set_text(widget, node)
+    def _set_recording(self, recording: Recording | None) -> None:
+        self._recording = recording
+        self._record.label = "Stop and save" if recording else "Record"
+
+    async def _draw(self, nodes: list[Node], problem: str, *, is_typing: bool = False) -> None:
+        if not await self._stage.draw(nodes, is_typing=is_typing):
+            problem = problem or f"only the first {MOST_WIDGETS} widgets are shown"
         state = describe(self._running_app.state)[:_STATE_SHOWN] if self._running_app else ""
-        report = plain(problem + "\n" * bool(problem and state), "$text-error") + plain(
-            state, "dim"
+        self.border_subtitle = (
+            f"recording: {len(self._recording.events)} event(s)" if self._recording else ""
         )
-        self.query_one("#app-state", Static).update(report)
-
-    async def _rebuild(self, flat: list[tuple[int, applite.Node]]) -> None:
-        focused = next((widget for widget in self._widgets if widget.has_focus), None)
-        stage = self.query_one("#stage")
-        await stage.remove_children()
-        self._widgets = [_widget(node) for _, node in flat]
-        top: list[Widget] = []
-        boxes: list[Widget] = []
-        for (depth, _), widget in zip(flat, self._widgets, strict=True):
-            del boxes[depth:]
-            if boxes:
-                boxes[min(depth, _DEEPEST_BOX) - 1].compose_add_child(widget)
-            else:
-                top.append(widget)
-            boxes.append(widget)
-        await stage.mount_all(top)
-        if focused and (controls := [widget for widget in self._widgets if widget.can_focus]):
-            next((each for each in controls if each.name == focused.name), controls[0]).focus()
-
-
-def _walk(nodes: list[applite.Node], depth: int = 0) -> Iterator[tuple[int, applite.Node]]:
-    for node in nodes:
-        yield depth, node
-        if isinstance(node, applite.Box):
-            yield from _walk(node.children, depth + 1)
-
-
-def _identity(node: applite.Node) -> object:
-    match node:
-        case applite.Box():
-            return applite.Box, node.direction
-        case applite.Input():
-            return applite.Input, node.state
-    return node if isinstance(node, applite.Button) else applite.Label
-
-
-def _widget(node: applite.Node) -> Widget:
-    match node:
-        case applite.Box():
-            return HorizontalGroup() if node.direction == "row" else VerticalGroup()
-        case applite.Input():
-            return Input(
-                placeholder=node.state, name=node.state, compact=True, select_on_focus=False
-            )
-        case applite.Button():
-            button = Button(plain(node.text), "primary", name=str(node.number), compact=True)
-            # Textual ignores presses while the effect plays, and every click must count.
-            button.active_effect_duration = 0
-            return button
-    return Static()
-
-
-def _set_text(widget: Widget, node: applite.Node) -> None:
-    if isinstance(widget, Static) and isinstance(node, applite.Label):
-        widget.update(plain(node.text))
-    elif isinstance(widget, Input) and isinstance(node, applite.Input):
-        with widget.prevent(Input.Changed):
-            widget.value = printable(node.text).replace("\n", "␊")
+        self._status.update(
+            plain(problem + "\n" * bool(problem and state), "$text-error") + plain(state, "dim")
+        )

@@ -1,0 +1,1 @@
+"""What editing needs that is not a widget."""
