@@ -93,6 +93,7 @@ class Language:
     default_fuel: int
     # What gets a fresh tank of fuel.
     fuel_per: str
+    decoding_grammar: str
     parse: Callable[[str], object]
     analyse: Callable[[str, Conditions], "Analysis"]
     run: Callable[[str, Conditions], Outcome]
@@ -104,6 +105,8 @@ class Language:
     words: Mapping[str, str]
     new_repl: Callable[[], "CoreRepl"]
     rewards: "Rewards"
+    # Puts right what a model cannot know when it writes it, and changes nothing else.
+    mend: Callable[[str], str] = str
     needs_market: bool = False
     # Help for what the bundled host adds. Empty if the language takes no host.
     host_words: Mapping[str, str] = field(default_factory=dict)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from kit import NAME, STRING, Diagnostic, Lexer, Token, guarded
+from languages.core.decoding_grammar import decoding_grammar
 from languages.core.grammar import KEYWORDS, STARTERS, SYMBOLS, CoreParser
 from languages.core.hints import nearest, stray_hint
 from languages.core.recovery import Rule
@@ -15,6 +16,19 @@ LEXER = Lexer(
     hexadecimal=False,
     strings=True,
     stray_hint=stray_hint,
+)
+DECODING_GRAMMAR = decoding_grammar(
+    LEXER,
+    """
+start: (STATE_ NAME "=" (initial_value | STRING) ";")* widget+
+widget: label_head ";" | "button" STRING block | INPUT_ NAME ";" | ("row" | "col") widgets
+    | if_head widgets other_widgets?
+other_widgets: "else" widgets | ELSE_ if_head widgets other_widgets? | ELSE_ widgets
+widgets: "{" widget* "}"
+own_statement: repeat_head block
+own_operand: STRING
+""",
+    heads=["label"],
 )
 _WIDGETS = frozenset(("label", "button", "input", "row", "col"))
 

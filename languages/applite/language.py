@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from kit import Diagnostic, DiagnosticError
 from languages.applite.analysis import analyse
 from languages.applite.app import App
-from languages.applite.grammar import LEXER, parse
+from languages.applite.grammar import DECODING_GRAMMAR, LEXER, parse
 from languages.applite.limits import DEFAULT_FUEL
 from languages.applite.nodes import Node, outline
 from languages.applite.probing import probe
@@ -96,6 +96,7 @@ LANGUAGE = Language(
     lexer=LEXER,
     default_fuel=DEFAULT_FUEL,
     fuel_per="event",
+    decoding_grammar=DECODING_GRAMMAR,
     parse=parse,
     analyse=lambda source, _conditions: analyse(source),
     run=_run,

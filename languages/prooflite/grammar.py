@@ -4,11 +4,21 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from kit import Lexer
+from languages.core.decoding_grammar import decoding_grammar
 from languages.core.grammar import KEYWORDS, STARTERS, SYMBOLS, CoreParser
 from languages.core.hints import stray_hint
 from languages.core.tree import Expression, Name, Statement
 
 LEXER = Lexer((*KEYWORDS, "print"), (*SYMBOLS, ","), stray_hint=stray_hint)
+DECODING_GRAMMAR = decoding_grammar(
+    LEXER,
+    """
+start: statement+
+own_statement: print_head ";"
+own_operand: NAME "(" (expression ("," expression)*)? ")"
+""",
+    heads=["print"],
+)
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from kit.hashing import hex64
 from languages.core.grammar import WORDS
 from languages.prooflite.analysis import analyse
 from languages.prooflite.bundled_host import BundledHost, host_for
-from languages.prooflite.grammar import LEXER, parse
+from languages.prooflite.grammar import DECODING_GRAMMAR, LEXER, parse
 from languages.prooflite.hosts import read_table
 from languages.prooflite.repl import ProofRepl
 from languages.prooflite.rewards import REWARDS
@@ -56,6 +56,7 @@ LANGUAGE = Language(
     lexer=LEXER,
     default_fuel=DEFAULT_FUEL,
     fuel_per="run",
+    decoding_grammar=DECODING_GRAMMAR,
     parse=parse,
     analyse=lambda source, conditions: analyse(source, host_for(conditions)),
     run=_run,

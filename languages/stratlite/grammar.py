@@ -5,13 +5,26 @@ from functools import lru_cache
 
 from kit import INTEGER, Diagnostic, Lexer, Span, compile_error
 from kit.text import excerpt
+from languages.core.decoding_grammar import any_of, at_most, decoding_grammar
 from languages.core.grammar import KEYWORDS, STARTERS, SYMBOLS, CoreParser
 from languages.core.hints import nearest, stray_hint
 from languages.core.tree import Call, Declaration, Expression, Literal, Name, Statement
-from languages.stratlite.builtins import ARGUMENT_COUNTS, INDICATORS, MAX_LOOKBACK, SIDES
+from languages.stratlite.builtins import ARGUMENT_COUNTS, FIELDS, INDICATORS, MAX_LOOKBACK, SIDES
 
 LEXER = Lexer(
     (*KEYWORDS, "lookback", "var", "signal", *SIDES), (*SYMBOLS, ","), stray_hint=stray_hint
+)
+DECODING_GRAMMAR = decoding_grammar(
+    LEXER,
+    f"""
+start: (LOOKBACK_ BARS ";")? (VAR_ NAME "=" initial_value ";")* statement+
+own_statement: SIGNAL_ ({any_of(SIDES)}) ";"
+own_operand: ({any_of(FIELDS)}) "(" expression ")" | ({any_of(INDICATORS)}) "(" WINDOW ")"
+    | ("position" | "entry_price") "(" ")"
+BARS: {at_most(MAX_LOOKBACK)} | /0x(0_*)*(([0-9A-Fa-f]_*){{1,3}}|1_*(0_*){{3}})/
+WINDOW: BARS & ~/[0x_]*/
+""",
+    reserved=ARGUMENT_COUNTS,
 )
 _ORDERS = {
     "buy": "write `signal long;`",

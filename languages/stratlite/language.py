@@ -12,7 +12,8 @@ from languages.core.grammar import WORDS
 from languages.record import Conditions, Language, Outcome
 from languages.stratlite.analysis import Scales, analyse
 from languages.stratlite.builtins import DEFAULT_FUEL, FIELDS
-from languages.stratlite.grammar import LEXER, parse
+from languages.stratlite.grammar import DECODING_GRAMMAR, LEXER, parse
+from languages.stratlite.lookback import with_enough_lookback
 from languages.stratlite.repl import StratRepl
 from languages.stratlite.rewards import REWARDS
 from languages.stratlite.strategy import compile_strategy
@@ -102,6 +103,7 @@ LANGUAGE = Language(
     lexer=LEXER,
     default_fuel=DEFAULT_FUEL,
     fuel_per="bar",
+    decoding_grammar=DECODING_GRAMMAR,
     parse=parse,
     analyse=_analyse,
     run=_run,
@@ -110,6 +112,7 @@ LANGUAGE = Language(
     words=WORDS | _WORDS,
     new_repl=StratRepl,
     rewards=REWARDS,
+    mend=with_enough_lookback,
     needs_market=True,
     spec_terms={
         "sma": r"\bsmas?\b|simple moving average",

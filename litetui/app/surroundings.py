@@ -17,6 +17,12 @@ class Surroundings:
     market: "Market | None" = None
     hosted: bool = False
     fuel: int | None = None
+    # Waiting to become the Generate tab's check.
+    recorded_script: str | None = None
+
+    @dataclass
+    class ScriptRecorded(Message):
+        script: str
 
     @dataclass
     class HostChosen(Message):

@@ -121,6 +121,10 @@ class Workbench(App[None]):
         self.surroundings.hosted = event.hosted
         self.edit.evaluate_again(lambda language: bool(language.host_words))
 
+    @on(Surroundings.ScriptRecorded)
+    def _hold_script(self, event: Surroundings.ScriptRecorded) -> None:
+        self.surroundings.recorded_script = event.script
+
     async def action_show_edit(self) -> None:
         await self.show_tab("edit")
 

@@ -145,14 +145,33 @@ def _batch(parser: ArgumentParser) -> None:
 
 def _generate(parser: ArgumentParser) -> None:
     shared.add_language(parser)
-    parser.add_argument("spec", metavar="SPEC", help="what the program should do, in English")
-    parser.add_argument("-n", type=whole(1, 64), default=8, help="candidates (default: 8)")
-    parser.add_argument("--expect", metavar="TEXT", help="prooflite: the output that it must print")
-    parser.add_argument("--model", metavar="M", help="a run or its GGUF (default: the latest run)")
-    parser.add_argument("--seed", type=whole(0), metavar="S", help="repeat the same candidates")
-    parser.add_argument("--edit", action="store_true", help="open the result in the workbench")
-    shared.add_candles(parser)
+    add = parser.add_argument
+    add("spec", metavar="SPEC", help="what the program should do, in English")
+    add("-n", type=whole(1, 64), default=8, help="candidates in a round (default: 8)")
+    add("--edit", action="store_true", help="open the result in the workbench")
     shared.add_json(parser)
+    add = parser.add_argument_group("a check, which the model never sees").add_argument
+    add("--expect", metavar="TEXT", help="prooflite: the values that it must print")
+    add("--script", metavar="F", help="applite: a script's file, or 'click Add; exact 1'")
+    add("--budget", type=whole(1, 4096), metavar="N", help="most candidates (default: 4 rounds)")
+    shared.add_sampling(parser)
+    shared.add_candles(parser)
+
+
+def _sample(parser: ArgumentParser) -> None:
+    shared.add_language(parser)
+    parser.add_argument("--tasks", metavar="T", help="answer these tasks, and not the styles")
+    parser.add_argument("-k", type=whole(1, 4096), default=8, help="samples of each (default: 8)")
+    shared.add_sampling(parser)
+
+
+def _serve(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--host", dest="bind", default="127.0.0.1", help="any but loopback needs a key")
+    add("--port", type=whole(0, 65535), default=8077, help="default: 8077; 0 takes a free one")
+    add("--key", help="what clients must send (safer: $LITETUI_API_KEY)")
+    shared.add_model(parser)
+    shared.add_candles(parser)
 
 
 def _tasks(parser: ArgumentParser) -> None:
@@ -169,7 +188,8 @@ def _train(parser: ArgumentParser) -> None:
     add("languages", nargs="*", type=shared.language_name, metavar="LANG", help=", ".join(NAMES))
     add("--out", metavar="RUN", help="the run's folder; an existing run resumes")
     add("--quick", action="store_true", help="a small model, in under 10 minutes")
-    add("--base", metavar="MODEL", help="a SmolLM2 model's hub id, or its folder")
+    add("--base", metavar="MODEL", help="a SmolLM2 or Qwen model's hub id or folder")
+    add("--families", metavar="GLOB", help="only these parts of the curriculum")
     add("--rounds", type=whole(0, 1000), metavar="N", help="rounds of self-play")
     add("--seed", type=whole(0), metavar="S", help="default: 0")
 
@@ -193,7 +213,9 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "eval": ("give the figures of a pool", _eval),
     "select": ("pick a strategy from a pool, and say how far to trust it", _select),
     "batch": ("get a pool from an Anthropic model", _batch),
-    "generate": ("have a trained model write a program, and verify it", _generate),
+    "generate": ("have a model write a program, and verify it", _generate),
+    "sample": ("print a pool of a model's programs", _sample),
+    "serve": ("serve verified programs to OpenAI clients", _serve),
     "tasks": ("print verified tasks from the curriculum", _tasks),
     "train": ("train a model by self-play, or resume a run", _train),
 }

@@ -56,7 +56,7 @@ def _fetch(arguments: Namespace) -> int:
     try:
         market, notices = fetch(order, lambda done, total: progress.show(done, total, " months"))
     finally:
-        progress.clear()
+        progress.close()
     path = Path(arguments.out or cache_folder("candles") / f"{order.name}.csv")
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         file.writelines(candles_csv(market))

@@ -1,28 +1,61 @@
 """`litetui generate`. Only a program that passed reaches stdout, so it can be piped to a file."""
 
 from argparse import Namespace
+from contextlib import closing
+from dataclasses import replace
 from textwrap import indent
 
 import languages
 from litetui.cli.options import conditions_from
 from litetui.cli.output import notice, result, result_json
-from litetui.generation.candidates import Candidate, overall_verdict
-from litetui.generation.generate import Request, find_model, generate
+from litetui.cli.progress import Progress
+from litetui.generation.candidates import MARKS, Candidate, overall_verdict
+from litetui.generation.checks import check_for
+from litetui.generation.generate import Listener, Request, default_model, generate
+from litetui.generation.sampling import open_model
+from litetui.scripts import load_script
 
 _PREVIEW_LINES = 14
 
 
+class ProgressListener(Listener):
+    def __init__(self, progress: Progress) -> None:
+        self._progress = progress
+
+    def status(self, message: str) -> None:
+        self._progress.mention(message)
+
+
+def request_from(arguments: Namespace, spec: str, count: int) -> Request:
+    request = Request(languages.find(arguments.language), spec, count, grammar=arguments.grammar)
+    given = {name: getattr(arguments, name) for name in ("seed", "temperature")}
+    return replace(request, **{name: value for name, value in given.items() if value is not None})
+
+
 def main(arguments: Namespace) -> int:
-    language = languages.find(arguments.language)
-    model = find_model(language.name, arguments.model)
-    # A shell passes \n as two characters, and no program prints a backslash.
-    expected = arguments.expect and arguments.expect.replace("\\n", "\n")
-    request = Request(language.name, arguments.spec, model, arguments.n, expected, arguments.seed)
-    conditions = conditions_from(arguments, language)
-    notice(f"sampling {request.count} candidate(s) from {model}")
-    ranked = generate(request, conditions)
-    best = ranked[0]
-    (_print_json if arguments.json else _print_text)(ranked)
+    request = request_from(arguments, arguments.spec, arguments.n)
+    language, script = (
+        request.language,
+        None if arguments.script is None else load_script(arguments.script),
+    )
+    name = arguments.model or default_model(language.name)
+    progress = Progress("sampling")
+    with closing(open_model(name, arguments.timeout)) as model, closing(progress):
+        conditions = conditions_from(arguments, language)
+        check = check_for(language, conditions, arguments.expect, script)
+        request = replace(request, check=check, budget=arguments.budget)
+        limit = (
+            f", and up to {request.budget_for(model)} until one meets your check" if check else ""
+        )
+        notice(f"sampling {request.count} candidate(s) from {name}{limit}")
+        # The evaluator loads while the model does.
+        language.examine("", conditions)
+        best_first = generate(model, request, conditions, ProgressListener(progress))
+    best = best_first[0]
+    if arguments.json:
+        _print_json(best_first, request)
+    else:
+        _print_text(best_first)
     if best.passed and arguments.edit:
         from litetui.app.surroundings import Surroundings
         from litetui.cli.workbench import open_workbench
@@ -34,20 +67,21 @@ def main(arguments: Namespace) -> int:
     return 0 if best.passed else 1
 
 
-def _print_json(ranked: list[Candidate]) -> None:
-    best = ranked[0]
+def _print_json(best_first: list[Candidate], request: Request) -> None:
+    best = best_first[0]
     result_json(
         {
             "source": best.source if best.passed else None,
             "status": best.status,
-            "verdict": overall_verdict(ranked),
-            "candidates": [candidate.record() for candidate in ranked],
+            "verdict": overall_verdict(best_first),
+            "seed": request.seed,
+            "candidates": [candidate.record() for candidate in best_first],
         }
     )
 
 
-def _print_text(ranked: list[Candidate]) -> None:
-    best = ranked[0]
+def _print_text(best_first: list[Candidate]) -> None:
+    best = best_first[0]
     if best.passed:
         result(best.source)
     else:
@@ -55,4 +89,6 @@ def _print_text(ranked: list[Candidate]) -> None:
     if lines := best.outcome.text.splitlines():
         shown = lines[:_PREVIEW_LINES] + ["…"] * (len(lines) > _PREVIEW_LINES)
         notice("it gives:\n" + indent("\n".join(shown), "    "))
-    notice(f"verdict: {overall_verdict(ranked)}")
+    for warning in best.outcome.warnings:
+        notice(str(warning))
+    notice(f"{MARKS[best.status]} {overall_verdict(best_first)}")

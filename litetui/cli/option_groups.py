@@ -59,6 +59,21 @@ def add_costs(parser: ArgumentParser, *, protocol: bool = False) -> None:
         add(f"--{cost}-ticks", type=whole(0, 2**53), metavar="N", help="ticks for each order")
 
 
+def add_model(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    explained = "a run, checkpoint, GGUF file, Hugging Face id or URL (default: the latest run)"
+    add("--model", metavar="M", help=explained)
+    add("--timeout", type=whole(1, 10**6), metavar="SECONDS", help="for a silent URL (default: 60)")
+
+
+def add_sampling(parser: ArgumentParser) -> None:
+    add_model(parser)
+    add = parser.add_argument
+    add("--seed", type=whole(0), metavar="S", help="repeat the same candidates")
+    add("--temperature", type=lambda text: float(amount(text)), metavar="T", help="default: 0.7")
+    add("--no-grammar", dest="grammar", action="store_false", help="let it write what won't parse")
+
+
 def language_name(text: str) -> str:
     if text not in NAMES:
         raise ArgumentTypeError(f"choose from {', '.join(NAMES)}")

@@ -10,12 +10,11 @@ from typing import Any
 
 from litetui.cli.output import notice, result
 from litetui.errors import UserError
-from litetui.training.base_model import require_training_libraries
 from litetui.training.events import Progress, RunEvent, Started
 from litetui.training.run_folder import RunFolder
 from litetui.training.run_index import new_run_path
 from litetui.training.settings import FULL, QUICK
-from litetui.training.trainer import train
+from litetui.training.trainer import require_training_libraries, train
 
 _SECONDS_BETWEEN_LINES = 10
 
@@ -41,6 +40,7 @@ def _open_or_create(arguments: Namespace) -> RunFolder:
         # In full, so that the run can be resumed from anywhere.
         "base": str(Path(base).resolve()) if base and Path(base).is_dir() else base,
         "rounds": arguments.rounds,
+        "families": arguments.families,
         "seed": arguments.seed,
     }
     asked: dict[str, Any] = {key: value for key, value in options.items() if value is not None}

@@ -11,8 +11,8 @@ from litetui.curriculum.toolbox import TOOLBOX
 
 Scope = dict[str, Any]
 
-_REFERENCE = re.compile(r"\$(?:\$|\{([^{}]+)\}|([A-Za-z_]\w*(?:\.[a-z_]\w*)*))")
-_RANGE = re.compile(r"([^.]+)\.\.([^.]+)")
+_REFERENCE = re.compile(r"\$(?:\$|\{([^{}]+)\}|([A-Za-z_]\w*(?:\.[a-z_]\w*)*))", re.ASCII)
+_RANGE = re.compile(r"(.*[\w)\]])\.\.([-\w(].*)")
 
 
 class Unmet(Exception):

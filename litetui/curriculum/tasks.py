@@ -1,6 +1,6 @@
 """Verified tasks and style examples, as many as are wanted. Nothing unverified leaves here."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from random import Random
@@ -8,6 +8,7 @@ from random import Random
 import languages
 from kit import DiagnosticError
 from languages.applite.exploring import write_script
+from languages.applite.rewards import hollow_app, script_grader
 from languages.backtestlite.verifier import MIN_TRADES
 from languages.record import Conditions
 from languages.rewards import Style, Task
@@ -33,19 +34,30 @@ class Example:
     spec: str
     program: str
 
-    def task(self, identity: str) -> Task:
-        """With its check. An app's script is slow to write, so a cold start goes without."""
-        script = write_script(self.program, Random(self.spec)) if self.language == "applite" else ()
-        return Task(identity, self.spec, self.program, script=script)
+    def task(self, identity: str) -> Task | None:
+        """With its check, which for an app is slow to write. None if a hollow app would pass it."""
+        if self.language != "applite":
+            return Task(identity, self.spec, self.program)
+        try:
+            script = write_script(self.program, Random(self.spec))
+        except DiagnosticError:
+            return None
+        is_hollow = script_grader(script, Conditions())(hollow_app(script)).rung == "ok"
+        return None if is_hollow else Task(identity, self.spec, self.program, script=script)
 
 
 def draw(family: Family, random: Random) -> Example | None:
-    """One try. None if the values gave, say, an overflow or a strategy that never trades."""
+    """One try."""
     try:
-        draft = family.draft(random)
-        is_sound = _CHECKS[family.language](draft)
+        return verified(family, family.draft(random))
     except Unmet:
         return None
+
+
+def verified(family: Family, draft: Draft) -> Example | None:
+    """None if the values gave, say, an overflow or a strategy that never trades."""
+    try:
+        is_sound = _CHECKS[family.language](draft)
     except (DiagnosticError, WrongFamily) as error:
         if isinstance(error, DiagnosticError) and error.diagnostic.code in ("E0204", "E0206"):
             return None
@@ -70,6 +82,15 @@ def examples(families: Sequence[Family], random: Random) -> Iterator[Example]:
         turns = [f for f in families for _ in range(int(f.weight + random.random()))]
         random.shuffle(turns)
         yield from filter(None, (draw_from(family, random) for family in turns))
+
+
+def tasks(stream: Iterable[Example], prefix: str) -> Iterator[tuple[Example, Task]]:
+    """Numbered from 0, after `prefix`."""
+    number = 0
+    for example in stream:
+        if task := example.task(f"{prefix}{number}"):
+            number += 1
+            yield example, task
 
 
 def style_examples(

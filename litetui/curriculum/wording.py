@@ -11,7 +11,9 @@ _SENTENCES = re.compile(r"<<((?:(?!<<).)*?)>>")
 _ITEMS = re.compile(r"\[\[((?:(?!\[\[).)*?)\]\]")
 # What a program must show exactly, and so what no change of case or spelling may touch.
 _EXACT = re.compile(r'("[^"]*"|`[^`]*`)')
-_SENTENCE_START = re.compile(r"(^|(?<!\.\w)(?<!\.\.)[.?!] )([a-z])(?=[a-z]+[ ,']|[ '][a-z]{3})")
+_SENTENCE_START = re.compile(
+    r"(^|(?<!\.\w)(?<!\.\.)(?:[.?]|(?<=[a-z]{2})!) )([a-z])(?=[a-z]+[ ,']|[ '][a-z]{3})"
+)
 _COUNT_IN_PROSE = re.compile(r"(?<=[a-z]{2} )\d{1,2}(?=[ -][a-z]{2}|[.?]?$|[.?] )")
 
 

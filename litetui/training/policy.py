@@ -15,10 +15,9 @@ from tokenizers import Tokenizer
 
 from litetui.errors import UserError
 from litetui.files import replacing
-from litetui.generation.export import Weights
 from litetui.generation.prompt import END_OF_TURN, MAX_PROGRAM_TOKENS, TEMPERATURE, TOP_K
+from litetui.training.settings import LORA_RANK, LORA_SCALE
 
-_RANK = 16
 _EXAMPLES_PER_STEP = 8
 _STEPS_SORTED_TOGETHER = 12
 _ROWS_PER_SAMPLING_BATCH = 96
@@ -45,7 +44,9 @@ class Policy:
             )
         except (OSError, safetensors.SafetensorError) as error:
             raise UserError(f"cannot load the weights in {base}: {error}") from error
-        adapters = peft.LoraConfig(r=_RANK, lora_alpha=2 * _RANK, target_modules="all-linear")
+        adapters = peft.LoraConfig(
+            r=LORA_RANK, lora_alpha=LORA_SCALE * LORA_RANK, target_modules="all-linear"
+        )
         # This changes `_model` in place, and keeps the adapters in fp32.
         self._adapted: Any = peft.get_peft_model(self._model.to(self.device), adapters)
         self._trained = [weight for weight in self._model.parameters() if weight.requires_grad]
@@ -106,13 +107,6 @@ class Policy:
             peft.set_peft_model_state_dict(self._adapted, safetensors.torch.load_file(path))
         except (OSError, safetensors.SafetensorError) as error:
             raise UserError(f"cannot load the checkpoint {path}: {error}") from error
-
-    def merged_weights(self) -> Iterator[tuple[str, Weights]]:
-        """Folds the adapters into the base, in fp32. The policy cannot be trained after this."""
-        merged = self._adapted.float().merge_and_unload()
-        # A tied output layer is listed once, which is also how GGUF wants it.
-        for name, weight in merged.named_parameters():
-            yield name, weight.detach().cpu().numpy()
 
     def _encode(self, prompt: str, program: str) -> _Encoded:
         asked, answered = (self._tokenizer.encode(text).ids for text in (prompt, program))

@@ -6,37 +6,50 @@ resumed loses only the round that it was in.
 
 import time
 from collections import Counter
-from collections.abc import Callable, Container
+from collections.abc import Callable, Iterator
 from itertools import cycle, islice
 from random import Random
 
 from languages.record import RUNGS
-from litetui.candles.markets import conditions_for
-from litetui.generation.export import Exporter
-from litetui.generation.prompt import render_prompt
-from litetui.training.base_model import fetch_base
-from litetui.training.curriculum import Curriculum, Task
+from litetui.conversion.architecture import Architecture
+from litetui.conversion.export import export
+from litetui.conversion.hub import fetch_description, fetch_model
+from litetui.conversion.weights import Adapter
+from litetui.curriculum.tasks import Example, examples, task_families, tasks
+from litetui.curriculum.validation import validation_tasks
+from litetui.errors import UserError
+from litetui.generation.prompt import END_OF_TURN, render_prompt
 from litetui.training.events import Progress, Round, RunEvent, round_name
-from litetui.training.judging import Judged, admit, judge
+from litetui.training.judging import Exercise, Judged, admit, judge
 from litetui.training.run_folder import RunFolder
+from litetui.training.settings import LORA_SCALE
 
 _COLD_START_RATE, _SELF_PLAY_RATE = 1.5e-3, 1.5e-4
 
 
 class SelfPlay:
     def __init__(self, run: RunFolder, report: Callable[[RunEvent], None]) -> None:
-        self._run, self._settings, self._report = run, run.settings, report
-        report(Progress(f"fetching {run.settings.base}"))
-        base = fetch_base(run.settings.base)
-        self._exporter = Exporter(base)
+        settings = run.settings
+        self._run, self._settings, self._report = run, settings, report
+        self._families = [task_families(name, settings.families) for name in settings.languages]
+        report(Progress(f"fetching {settings.base}"))
+        # First, so that nothing is downloaded or trained in vain.
+        if (
+            END_OF_TURN
+            not in Architecture(fetch_description(settings.base), settings.base).added_tokens
+        ):
+            raise UserError(
+                f"{settings.base} lacks {END_OF_TURN}, with which our prompts end a turn"
+            )
+        self._base = fetch_model(settings.base)
         report(Progress("loading the model"))
         from litetui.training.policy import Policy
 
-        self._policy = Policy(base, run.settings.seed)
-        self._conditions = conditions_for(run.settings.languages)
-        self._curricula = [Curriculum(name, self._conditions) for name in run.settings.languages]
-        self._validation = self._tasks(run.settings.validation_tasks, self._random("validation"))
-        self._kept_out = {task.spec for task in self._validation}
+        self._policy = Policy(self._base, settings.seed)
+        held = [
+            Exercise(name, task) for name in settings.languages for task in validation_tasks(name)
+        ]
+        self._validation = Random(0).sample(held, min(len(held), settings.validation_tasks))
 
     def finish(self) -> Round:
         """Plays the rounds that remain, then exports the best checkpoint. Gives its round."""
@@ -47,10 +60,13 @@ class SelfPlay:
             rounds.append(self._play(len(rounds)))
             self._report(rounds[-1])
         best = max(rounds, key=lambda each: (each.solved, each.number))
-        self._report(Progress(f"exporting {best.name}"))
-        self._policy.load(self._run.checkpoint(best.number))
-        weights = self._policy.merged_weights()
-        self._exporter.write(self._run.model, weights, self._settings.languages)
+        export(
+            self._base,
+            self._run.model,
+            adapter=Adapter(self._run.checkpoint(best.number), LORA_SCALE),
+            languages=self._settings.languages,
+            progress=lambda part: self._report(Progress(f"exporting {best.name}", part)),
+        )
         return best
 
     def _has_time_after(self, played: list[Round]) -> bool:
@@ -63,14 +79,18 @@ class SelfPlay:
         started, random, settings = time.monotonic(), self._random(number), self._settings
         samples: list[Judged] = []
         if number:
-            tasks = self._tasks(settings.tasks_per_round, random, self._kept_out)
-            repeated = [task for task in tasks for _ in range(settings.samples_per_task)]
+            drawn = islice(tasks(self._examples(random), f"{number}-"), settings.tasks_per_round)
+            exercises = [Exercise(example.language, task) for example, task in drawn]
+            repeated = [each for each in exercises for _ in range(settings.samples_per_task)]
             samples = self._attempt(repeated, random.getrandbits(63), number, "sampling")
             self._run.save_pool(number, (sample.record() for sample in samples))
-        admitted = [(sample.task, sample.source) for sample in admit(samples)]
+        admitted = [(each.exercise.prompt, each.source) for each in admit(samples)]
         # As many references again, so that the model keeps what it did not practise.
         count = len(admitted) if number else settings.cold_start_examples
-        taught = [(task, task.reference) for task in self._tasks(count, random, self._kept_out)]
+        taught = [
+            (render_prompt(e.language, e.spec), e.program)
+            for e in islice(self._examples(random), count)
+        ]
         loss = self._fine_tune(admitted + taught, random, number) if count else None
 
         attempts = self._attempt(self._validation, None, number, "validating")
@@ -87,20 +107,20 @@ class SelfPlay:
         )
 
     def _attempt(
-        self, tasks: list[Task], seed: int | None, number: int, doing: str
+        self, exercises: list[Exercise], seed: int | None, number: int, doing: str
     ) -> list[Judged]:
         phase = self._phase(number, doing)
         self._report(Progress(phase, 0.0))
-        prompts = [render_prompt(task.language, task.spec) for task in tasks]
+        prompts = [each.prompt for each in exercises]
         sources = self._policy.sample(
             prompts, seed, lambda part: self._report(Progress(phase, part))
         )
-        return [judge(*pair, self._conditions) for pair in zip(tasks, sources, strict=True)]
+        return [judge(*pair) for pair in zip(exercises, sources, strict=True)]
 
-    def _fine_tune(self, examples: list[tuple[Task, str]], random: Random, number: int) -> float:
+    def _fine_tune(self, pairs: list[tuple[str, str]], random: Random, number: int) -> float:
         phase = self._phase(number, "fine-tuning")
         return self._policy.fine_tune(
-            [(render_prompt(task.language, task.spec), source) for task, source in examples],
+            pairs,
             _SELF_PLAY_RATE if number else _COLD_START_RATE,
             random,
             lambda part, loss: self._report(Progress(phase, part, loss)),
@@ -110,9 +130,8 @@ class SelfPlay:
     def _phase(self, number: int, doing: str) -> str:
         return f"{round_name(number)} on {self._policy.device.type}: {doing}"
 
-    def _tasks(self, count: int, random: Random, avoiding: Container[str] = ()) -> list[Task]:
-        streams = cycle([curriculum.tasks(random, avoiding) for curriculum in self._curricula])
-        return [next(stream) for stream in islice(streams, count)]
+    def _examples(self, random: Random) -> Iterator[Example]:
+        return map(next, cycle([examples(families, random) for families in self._families]))
 
     def _random(self, purpose: str | int) -> Random:
         return Random(f"{self._settings.seed}/{purpose}")

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
+LORA_RANK, LORA_SCALE = 16, 2
+
 
 @dataclass(frozen=True)
 class Settings:
     languages: tuple[str, ...] = ()
     base: str = "HuggingFaceTB/SmolLM2-360M-Instruct"
     seed: int = 0
+    # A pattern for the names of the curriculum's families to learn from.
+    families: str = "*"
     cold_start_examples: int = 6000
     rounds: int = 6
     tasks_per_round: int = 96

@@ -4,6 +4,7 @@ import os
 import signal
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.util import find_spec
 from subprocess import DEVNULL, STDOUT, Popen
 
 from litetui.errors import UserError, describe
@@ -11,6 +12,14 @@ from litetui.processes import module_command
 from litetui.training.events import Ended, RunEvent, Started
 from litetui.training.run_folder import RunFolder
 from litetui.training.run_index import remember
+
+
+def require_training_libraries() -> None:
+    if missing := [name for name in ("torch", "transformers", "peft") if find_spec(name) is None]:
+        raise UserError(
+            f"training needs {', '.join(missing)}: install litetui with its `train` extra, "
+            'for example with `pip install ".[train]"` in its folder'
+        )
 
 
 def train(run: RunFolder, listener: Callable[[RunEvent], None]) -> None:
@@ -39,7 +48,7 @@ def train(run: RunFolder, listener: Callable[[RunEvent], None]) -> None:
             message = describe(error) if isinstance(error, OSError) else str(error) or repr(error)
             run.log(Ended("failed", message))
             raise UserError(message) from error
-        solves = f"{best.solved} of {best.validation_tasks} new tasks of the kinds it was taught"
+        solves = f"{best.solved} of {best.validation_tasks} validation tasks"
         report(Ended("finished", f"exported {best.name}, which solves {solves}"))
 
 

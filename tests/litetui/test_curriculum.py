@@ -1,6 +1,9 @@
+import json
 import re
 from collections import defaultdict
+from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,7 +12,9 @@ import languages
 from languages.record import Conditions
 from litetui.candles.markets import conditions_for
 from litetui.curriculum.families import load_families
-from litetui.curriculum.tasks import draw, draw_from, style_examples, task_families
+from litetui.curriculum.notation import Unmet
+from litetui.curriculum.tasks import draw, draw_from, style_examples, task_families, tasks
+from litetui.curriculum.validation import validation_tasks
 
 FEWEST_SHAPES = {"prooflite": 300, "stratlite": 100, "applite": 150}
 TOPICS = defaultdict(list)
@@ -26,8 +31,8 @@ def test_every_family_gives_tasks_that_can_judge(topic):
         assert len(drawn) >= 3, f"{family.name} seldom gives a task"
         for example in drawn:
             assert not re.search(r"[{}|~]|<<|>>|\[\[|namespace\(", example.spec), example
-            assert not language.check(example.program), example
-        task = drawn[0].task("t")
+            assert not language.analyse(example.program, Conditions()).errors, example
+        _, task = next(tasks(drawn, "t"))
         grade = language.rewards.grader(task, Conditions())
         assert grade(task.ref).rung == "ok"
         assert not grade(task.ref).figures.get("literal"), drawn[0]
@@ -53,3 +58,41 @@ def test_every_style_has_varied_examples(name):
         stream = style_examples(name, style, conditions_for([name]), Random(0))
         shapes = {language.keys(example.program)[1] for example in islice(stream, 32)}
         assert len(shapes) >= 12, style.name
+
+
+KEPT_OUT = (
+    "josephus|luhn|isbn|kaprekar|gray code|continued fraction|automorphic|padovan|perrin|"
+    "persistence|bounc(es|ing) ball|zeckendorf|pivot point|retracement|nr[47]|aroon|heikin|"
+    "on-balance|deuce|elevator|chess clock|parking meter|morse"
+)
+
+
+@pytest.mark.parametrize("name", languages.NAMES)
+def test_no_validation_spec_or_kept_out_idea_occurs_in_training(name):
+    def words(spec):
+        return tuple(re.findall("[a-z]+", spec.lower()))
+
+    validation, random = validation_tasks(name), Random(0)
+    assert (len(validation) >= 100, any(task.tier == "kept-out" for task in validation)) == (
+        True,
+        True,
+    )
+    specs = []
+    for family in task_families(name) * 12:
+        with suppress(Unmet):
+            specs.append(family.draft(random).spec)
+    # Without their numbers, so that no draw of other values could match either.
+    assert not {words(task.spec) for task in validation} & {*map(words, specs)}
+    assert not re.findall(KEPT_OUT, " ".join(specs).lower())
+
+
+@pytest.mark.parametrize("name", languages.NAMES)
+def test_printed_tasks_follow_their_seed_and_can_be_scored(cli, name):
+    first, again, other = (cli("tasks", name, "-n", 6, "--seed", seed).out for seed in (1, 1, 2))
+    assert first == again != other
+    Path("tasks").write_text(first)
+    pool = first.replace('"ref":', '"source":')
+    assert (
+        json.loads(cli("eval", name, "-", "--tasks", "tasks", "--json", stdin=pool).out)["solved"]
+        == 6
+    )

@@ -1,72 +1,16 @@
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import pytest
 from textual import events
-from textual.widgets import Button, Input
+from textual.widgets import Input
 
 from litetui.app.dialogs import Choose
 from litetui.app.workbench import Workbench
 from litetui.candles.export import candles_csv
 from litetui.candles.sample import synthetic_market
-from litetui.editing.document import Document
 from litetui.places import home
 
 NASTY = "[b]\x1b[31m[/x"
-
-
-class User:
-    def __init__(self, pilot, until):
-        self.pilot, self.app, self.until = pilot, pilot.app, until
-
-    @property
-    def pane(self):
-        return self.app.edit.pane
-
-    @property
-    def screen(self):
-        return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
-
-    async def sees(self, *texts):
-        await self.until(lambda: all(text in self.screen for text in texts), lambda: self.screen)
-
-    async def settle(self):
-        await self.pilot.pause()
-        await self.until(lambda: self.pane.is_current)
-        await self.pilot.pause()
-
-    async def press(self, *keys):
-        await self.pilot.press(*keys)
-        await self.pilot.pause()
-
-    async def paste(self, text):
-        self.app.post_message(events.Paste(text))
-        await self.pilot.pause()
-
-    async def enter(self, text):
-        await self.paste(text)
-        await self.press("enter")
-
-    async def click(self, caption):
-        await self.pilot.click(
-            next(b for b in self.app.screen.query(Button) if b.label.plain == caption)
-        )
-        await self.pilot.pause()
-
-
-@pytest.fixture
-def editing(until):
-    @asynccontextmanager
-    async def start(name=None, source=None, size=(120, 40)):
-        if source is not None:
-            Path(name).write_bytes(source.encode())
-        app = Workbench([Document.of_file(Path(name))] if name else [])
-        async with app.run_test(size=size, notifications=True) as pilot:
-            user = User(pilot, until)
-            await user.settle()
-            yield user
-
-    return start
 
 
 async def test_the_first_screen_shows_a_working_example_and_what_to_press(editing):

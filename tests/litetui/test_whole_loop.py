@@ -3,15 +3,17 @@
 import json
 from dataclasses import replace
 
-from textual.widgets import DataTable, Input, Log, OptionList
+from textual.widgets import DataTable, Input, OptionList
 
 from languages import prooflite
+from litetui.app.views.lines import Lines
 from litetui.app.workbench import Workbench
 from litetui.training import settings
 from litetui.training.run_index import known_runs
 
 SHORT = replace(
     settings.QUICK,
+    families="arithmetic/*",
     cold_start_examples=320,
     cold_start_seconds=None,
     rounds=1,
@@ -34,7 +36,8 @@ async def test_a_run_from_the_train_tab_writes_a_verified_program(monkeypatch, u
         assert "No model knows prooflite" in text("#verdict")
         await pilot.press("f4", "enter")
         await until(
-            lambda: any(word in text("#status") for word in ("finished", "failed", "gone")), 900
+            lambda: any(word in text("#status") for word in ("finished", "failed", "gone")),
+            seconds=900,
         )
         assert "finished" in text("#status")
         assert app.query_one(DataTable).row_count == 2
@@ -47,10 +50,12 @@ async def test_a_run_from_the_train_tab_writes_a_verified_program(monkeypatch, u
         await pilot.press("enter")
         await until(lambda: app.edit.current.name == "generated.prooflite")
         await until(lambda: app.focused is app.edit.pane.editor)
-        await until(lambda: not app.edit.pane.has_class("stale"))
+        await until(lambda: app.edit.pane.is_current)
         result = prooflite.run(app.edit.pane.editor.text)
-        assert result.error is None
-        assert result.output.split() == "\n".join(app.edit.pane.query_one(Log).lines).split() != []
+        assert (result.error, result.output.split()[0]) == (
+            None,
+            app.edit.pane.query_one(Lines).line_at(0),
+        )
 
     (run,) = known_runs()
     cold_start, played = run.state().rounds

@@ -17,7 +17,6 @@ from litetui.app.surroundings import Surroundings
 from litetui.app.tab import WorkTab
 from litetui.errors import UserError, describe
 from litetui.training import settings, trainer
-from litetui.training.base_model import require_training_libraries
 from litetui.training.events import Round, RunState
 from litetui.training.run_folder import RunFolder
 from litetui.training.run_index import known_runs, new_run_path
@@ -94,7 +93,7 @@ class TrainTab(WorkTab):
         return self.query_one("#run", Select).selection
 
     def _require_ready(self) -> None:
-        require_training_libraries()
+        trainer.require_training_libraries()
         for run in filter(self._is_running, known_runs()):
             raise UserError(f"{run.path.name} is still training: wait for it, or stop it")
 

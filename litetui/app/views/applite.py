@@ -15,6 +15,7 @@ from languages.core.tree import Value
 from languages.record import Conditions, Outcome
 from languages.rewards import BadTask
 from litetui.app.plain import plain, tell
+from litetui.app.surroundings import Surroundings
 from litetui.app.views.base import OutcomeView
 from litetui.app.views.stage import MOST_WIDGETS, Stage
 
@@ -60,8 +61,10 @@ class View(OutcomeView):
     @on(Button.Pressed, "#record")
     async def _toggle_recording(self) -> None:
         if self._recording:
-            script = short_form(self._recording.script()) + "\n"
+            steps = self._recording.script()
+            script = short_form(steps) + "\n"
             self._set_recording(None)
+            self.post_message(Surroundings.ScriptRecorded(short_form(steps, "; ")))
             self.post_message(self.SaveWanted("Save the script as which file?", ".script", script))
         elif self._running_app:
             self._set_recording(Recording(self._start[1]))

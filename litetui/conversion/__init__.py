@@ -1,0 +1,1 @@
+"""Turns whatever `--model` names into a GGUF file. None of it needs torch."""

@@ -1,0 +1,1 @@
+"""An OpenAI-compatible endpoint that answers only with verified programs."""
