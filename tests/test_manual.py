@@ -32,8 +32,8 @@ def test_the_program_on_each_card_passes(name):
 
 def test_every_diagnostic_code_is_in_the_manual():
     sources = [path for package in ("kit", "languages") for path in (ROOT / package).rglob("*.py")]
-    used = {code for path in sources for code in re.findall(r"E0\d{3}", path.read_text())}
-    assert used == set(re.findall(r"E0\d{3}", (ROOT / "docs" / "languages.md").read_text()))
+    used = {code for path in sources for code in re.findall(r"[EW]0\d{3}", path.read_text())}
+    assert used == set(re.findall(r"[EW]0\d{3}", (ROOT / "docs" / "languages.md").read_text()))
 
 
 @pytest.mark.parametrize(("package", "above"), [("kit", {"languages"}), ("languages", set())])

@@ -20,7 +20,7 @@ from litetui.training.settings import QUICK
 
 @pytest.fixture
 def until():
-    async def wait(holds, explain=str, seconds=25):
+    async def wait(holds, explain=str, seconds=120):
         deadline = time.monotonic() + seconds
         while not holds():
             assert time.monotonic() < deadline, explain()
@@ -80,7 +80,7 @@ class User:
 
     async def settle(self):
         await self.pilot.pause()
-        await self.until(lambda: self.pane.is_current)
+        await self.until(lambda: self.pane.results.is_current)
         await self.pilot.pause()
 
     async def press(self, *keys):

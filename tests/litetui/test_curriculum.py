@@ -70,7 +70,7 @@ KEPT_OUT = (
 @pytest.mark.parametrize("name", languages.NAMES)
 def test_no_validation_spec_or_kept_out_idea_occurs_in_training(name):
     def words(spec):
-        return tuple(re.findall("[a-z]+", spec.lower()))
+        return re.sub(r"[\s.?]+", "", re.sub(r"\d+", "#", spec.lower()))
 
     validation, random = validation_tasks(name), Random(0)
     assert (len(validation) >= 100, any(task.tier == "kept-out" for task in validation)) == (

@@ -48,7 +48,7 @@ async def test_the_gutter_shows_fuel_and_dims_what_never_ran(editing):
 async def test_an_edit_takes_away_every_result_until_there_is_a_new_one(editing):
     async with editing("a.prooflite", "print 1; print x;") as user:
         pane = user.pane
-        async with pane._one_at_a_time:
+        async with pane.results._one_at_a_time:
             await user.press("space")
             assert (pane.editor.underlines, pane.editor.line_fuel, pane.meter.used) == (
                 {},

@@ -50,7 +50,7 @@ async def test_a_run_from_the_train_tab_writes_a_verified_program(monkeypatch, u
         await pilot.press("enter")
         await until(lambda: app.edit.current.name == "generated.prooflite")
         await until(lambda: app.focused is app.edit.pane.editor)
-        await until(lambda: app.edit.pane.is_current)
+        await until(lambda: app.edit.pane.results.is_current)
         result = prooflite.run(app.edit.pane.editor.text)
         assert (result.error, result.output.split()[0]) == (
             None,

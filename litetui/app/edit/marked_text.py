@@ -1,14 +1,13 @@
 """Draws the text with its colours, findings and matches, and the fuel profile in the gutter."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import ClassVar
 
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
-from textual.document._document import EditResult
-from textual.document._edit import Edit
+from textual.cache import LRUCache
 from textual.strip import Strip
 
 from kit import Diagnostic, SourceMap, printable
@@ -39,6 +38,8 @@ class MarkedText(SoundTextArea):
         self._sought: re.Pattern[str] | None = None
         self._comment_depths: dict[int, int] | None = None
         self._styles_by_kind: dict[str, Style] = {}
+        self._drawn: LRUCache[object, Strip] = LRUCache(512)
+        self.after_change: Callable[[], None] = lambda: None
         wraps = len(source) <= MOST_WRAPPED
         super().__init__(source, soft_wrap=wraps, show_line_numbers=True, tab_behavior="indent")
         self.indent_width = 2
@@ -61,39 +62,22 @@ class MarkedText(SoundTextArea):
             self._redraw()
 
     def show_fuel(self, line_fuel: Mapping[int, int]) -> None:
-        was_idle = {line for line, fuel in self.line_fuel.items() if not fuel}
         self.line_fuel, self._hot_fuel = line_fuel, _HOT * sum(line_fuel.values())
-        if was_idle != {line for line, fuel in line_fuel.items() if not fuel}:
-            self._line_cache.clear()
-        self.refresh()
+        self._redraw()
 
     def show_matches(self, pattern: re.Pattern[str] | None) -> None:
         self._sought = pattern
         self._redraw()
 
-    def forget_results(self) -> None:
-        """They were of other text."""
+    def text_changed(self) -> None:
+        # The results were of other text.
         self.underlines, self.line_fuel, self._comment_depths = {}, {}, None
         self._redraw()
-
-    def edit(self, edit: Edit) -> EditResult:
-        self.forget_results()
-        return super().edit(edit)
-
-    def undo(self) -> None:
-        before = self.text
-        super().undo()
-        if self.text != before:
-            self.forget_results()
-
-    def redo(self) -> None:
-        before = self.text
-        super().redo()
-        if self.text != before:
-            self.forget_results()
+        self.after_change()
 
     def notify_style_update(self) -> None:
         self._styles_by_kind.clear()
+        self._drawn.clear()
         super().notify_style_update()
 
     def style_of(self, kind: str) -> Style:
@@ -106,18 +90,15 @@ class MarkedText(SoundTextArea):
         return self._styles_by_kind[kind]
 
     def get_line(self, line_index: int) -> Text:
-        line = printable(self.document.get_line(line_index))
+        line, depth, is_idle, underlines = self._looks_of(line_index)
+        line = printable(line)
         text = Text(line, end="", no_wrap=True)
-        if self._comment_depths is None:
-            self._comment_depths = comment_depths(self.text)
-        depth = self._comment_depths.get(line_index, 0)
-        is_idle = self.line_fuel.get(line_index) == 0
         marks = (
             [("idle", 0, len(line))]
             if is_idle
             else [*coloured(self.source_language.name, line, depth)]
         )
-        marks += self.underlines.get(line_index, ())
+        marks += underlines
         if self._sought:
             marks += [("match", *found.span()) for found in self._sought.finditer(line, 0, 2000)]
         for kind, start, end in marks:
@@ -125,11 +106,37 @@ class MarkedText(SoundTextArea):
         return text
 
     def render_line(self, y: int) -> Strip:
-        strip, row = super().render_line(y), y + self.scroll_offset.y
-        rows = self.wrapped_document._offset_to_line_info
-        if row >= len(rows) or rows[row][1]:
+        rows, row = self.wrapped_document._offset_to_line_info, y + self.scroll_offset.y
+        if row >= len(rows):
+            return Strip.blank(self.size.width, self.rich_style)
+        line, section = rows[row]
+        (first, _), (last, _) = sorted(self.selection)
+        if first <= line <= last or line == (self._matching_bracket_location or [-1])[0]:
+            return self._with_gutter(super().render_line(y), line, section)
+        # Textual's own cache goes by row, and so is lost with each edit. This one goes by content.
+        fuel = self.line_fuel.get(line)
+        gutter = self.gutter_width, line, section, fuel, (fuel or 0) >= self._hot_fuel
+        key = (
+            self._looks_of(line),
+            gutter,
+            self._sought,
+            self.size.width,
+            self.wrap_width,
+            self.scroll_offset.x,
+        )
+        if key not in self._drawn:
+            self._drawn[key] = self._with_gutter(self._render_line(y), line, section)
+        return self._drawn[key]
+
+    def _looks_of(self, line: int) -> tuple[str, int, bool, tuple[tuple[str, int, int], ...]]:
+        if self._comment_depths is None:
+            self._comment_depths = comment_depths(self.text)
+        depth, is_idle = self._comment_depths.get(line, 0), self.line_fuel.get(line) == 0
+        return self.document.get_line(line), depth, is_idle, (*self.underlines.get(line, ()),)
+
+    def _with_gutter(self, strip: Strip, line: int, section: int) -> Strip:
+        if section:
             return strip
-        line = rows[row][0]
         fuel, base = self.line_fuel.get(line), self.rich_style
         amount = "" if fuel is None else compact(fuel) if fuel else "·"
         worst = min((severity for severity, _, _ in self.underlines.get(line, ())), default=None)

@@ -102,7 +102,7 @@ class Shelf(WorkTab):
     def evaluate_again(self, is_affected: Callable[[Language], bool]) -> None:
         for pane in self._panes.values():
             if is_affected(pane.language):
-                pane.evaluate()
+                pane.results.refresh()
 
     def keep_unsaved(self) -> bool:
         """Gives whether it could."""

@@ -35,7 +35,12 @@ class SoundTextArea(TextArea):
     def edit(self, edit: Edit) -> EditResult:
         if self.soft_wrap and len(self.text) + len(edit.text) > MOST_WRAPPED:
             self.soft_wrap = False
-        return super().edit(edit)
+        result = super().edit(edit)
+        self.text_changed()
+        return result
+
+    def text_changed(self) -> None:
+        """Called at once, where the `Changed` message comes only after the next frame."""
 
     def replace_all(self, text: str) -> None:
         """As one step that can be undone, and with the cursor left where it was."""
@@ -74,10 +79,12 @@ class SoundTextArea(TextArea):
     def _undo_batch(self, edits: Sequence[Edit]) -> None:
         self._step_aside(edits)
         super()._undo_batch(edits)
+        self.text_changed()
 
     def _redo_batch(self, edits: Sequence[Edit]) -> None:
         self._step_aside(edits)
         super()._redo_batch(edits)
+        self.text_changed()
 
     def _step_aside(self, edits: Sequence[Edit]) -> None:
         """Textual scrolls to the cursor before it moves it, and raises if that line has gone."""

@@ -16,7 +16,9 @@ class Lines(ScrollView, can_focus=True):
         self.line_at: Callable[[int], str] = str
 
     def show(self, count: int, line_at: Callable[[int], str], width: int = 0) -> None:
-        self.line_at, self.virtual_size = line_at, Size(width, count)
+        self.line_at = line_at
+        if self.virtual_size.height != count:
+            self.virtual_size = Size(width, count)
         self.refresh()
 
     def render_line(self, y: int) -> Strip:

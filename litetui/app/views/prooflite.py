@@ -43,7 +43,8 @@ class View(OutcomeView):
         remark = ending.get(outcome.rung, outcome.gate)
         lines = outcome.text.splitlines() + [f"({remark})"] * bool(remark)
         self._output.show(len(lines), lines.__getitem__)
-        self._picker.value = self._hosted = self._effects.display = conditions.hosted
+        if self._effects.display != conditions.hosted:
+            self._picker.value = self._hosted = self._effects.display = conditions.hosted
         if conditions.hosted:
             host = outcome.host if isinstance(outcome, ProofOutcome) else None
             self._effects.update(_effects(host or BundledHost()))
