@@ -69,6 +69,7 @@ def backtest(
         positions=positions,
         window=window,
         log=log[: ledger["trades"]],
+        registers=machine.registers,
         profile=machine.profile(),
         **{name: ledger[name] for name in bar_loop.FIGURES},
     )

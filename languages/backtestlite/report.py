@@ -36,6 +36,8 @@ class Report:
     # Of `TRADE`. Empty unless it was asked for, as is the profile.
     log: NDArray[np.void] = field(repr=False, compare=False)
     profile: Sequence[Usage] = field(repr=False, compare=False)
+    # The strategy's machine after the last bar.
+    registers: NDArray[np.int64] = field(repr=False, compare=False)
 
     @property
     def first_evaluated(self) -> int:

@@ -1,11 +1,13 @@
 """The stratlite REPL: a cursor on the candles, which the edited strategy follows."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+
+import numpy as np
 
 from kit import DiagnosticError, Fuel, History, Machine
 from kit.machine import stop_if_set
-from languages.backtestlite import Market
+from languages.backtestlite import Market, Report, backtest
 from languages.core.repl import Command, CoreRepl, describe
 from languages.core.tree import Value
 from languages.record import Reply
@@ -17,6 +19,7 @@ from languages.stratlite.strategy import compile_strategy
 
 # Late enough for the usual windows to have bars behind them.
 _FIRST_CURSOR = 200
+_MOST_BARS_STEPPED = 250
 
 
 class StratRepl(CoreRepl):
@@ -86,7 +89,10 @@ class StratRepl(CoreRepl):
     def _next_trade(self, _argument: str) -> Reply:
         """go forward to the next bar on which an order fills"""
         start, holding = self._bar, self._catch_up().holding
-        for bar in range(start + 1, len(self._market.series)):
+        bars: Sequence[int] = range(start + 1, len(self._market.series))
+        if report := self._backtest(len(self._market.series)):
+            bars = (start + 1 + np.flatnonzero(np.diff(report.positions[start:]))[:1]).tolist()
+        for bar in bars:
             self._cursor = bar
             if self._catch_up().holding != holding:
                 return self._describe_bar()
@@ -114,6 +120,22 @@ class StratRepl(CoreRepl):
         ]
         return Reply("\n".join(filter(None, lines)))
 
+    def _backtest(self, bars: int) -> Report | None:
+        """Far faster than a session, but unlike one it cannot go on past a fault."""
+        market, fuel = self._market, self.conditions.fuel_or(DEFAULT_FUEL)
+        with suppress(DiagnosticError):
+            strategy, cancel = compile_strategy(self.program), self.conditions.cancel
+            return backtest(
+                strategy,
+                market.series,
+                market.costs,
+                window=range(bars),
+                log_trades=True,
+                fuel=fuel,
+                cancel=cancel,
+            )
+        return None
+
     def _catch_up(self) -> Session:
         """The edited strategy, having seen every bar up to the cursor."""
         market, session = self._market, self._session
@@ -126,6 +148,11 @@ class StratRepl(CoreRepl):
                 slippage=market.costs.slippage_at,
             )
             self._session, self._followed = session, following
+        is_far = self._bar - session.bars_seen > _MOST_BARS_STEPPED
+        if is_far and (report := self._backtest(self._bar)):
+            side = int(report.positions[-1])
+            holding = Holding(side, int(report.log["entry_price"][-1]) if side else 0)
+            session.resume(market.series.fields[:, : self._bar], report.registers, holding)
         while session.bars_seen <= self._bar:
             stop_if_set(self.conditions.cancel)
             self._last_step = session.step(self._market.series[session.bars_seen])

@@ -6,10 +6,11 @@ from threading import Event
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kit import Diagnostic, DiagnosticError, Fuel, History, Machine
 from languages.stratlite.builtins import DEFAULT_FUEL, FIELDS
-from languages.stratlite.lowering import ENTRY_PRICE, POSITION, TARGET, IndicatorRequest
+from languages.stratlite.lowering import ENTRY_PRICE, ON_DEMAND, POSITION, TARGET, IndicatorRequest
 from languages.stratlite.series import Candle, as_fields, first_incoherent, incoherent
 from languages.stratlite.strategy import Strategy
 
@@ -88,6 +89,15 @@ class Session:
         finally:
             self._machine.registers = committed
         return Step(self.target, True, fuel.used, error)
+
+    def resume(
+        self, fields: NDArray[np.int64], registers: NDArray[np.int64], holding: Holding
+    ) -> None:
+        """Goes on from a backtest of this strategy over `fields`, which left these registers."""
+        self._window[:] = fields[:, -self._window.shape[1] :]
+        self._machine.registers[:] = registers
+        self._machine.registers[[*self.strategy.row_registers.values()]] = ON_DEMAND
+        self.bars_seen, self.holding = fields.shape[1], holding
 
     def _filled_at(self, price: int) -> Holding:
         if self.target == self.holding.position:

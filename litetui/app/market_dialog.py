@@ -1,11 +1,9 @@
 """The picker for candles and costs."""
 
 import asyncio
-import glob
 import shlex
 from argparse import ArgumentParser
 from dataclasses import replace
-from pathlib import Path
 from typing import ClassVar, NoReturn
 
 from textual import work
@@ -85,9 +83,9 @@ class MarketDialog(ModalScreen[tuple[Market, list[str]] | None]):
         arguments, name = parser.parse_args(words), self._files.value
         market, notices = self._market, list[str]()
         if name:
-            matches = [] if Path(name).exists() else sorted(glob.glob(name))  # noqa: PTH207
-            paths = [] if name == _SAMPLE else matches or [name]
-            market, notices = load_market(paths, read_options(arguments))
+            market, notices = load_market(
+                [] if name == _SAMPLE else [name], read_options(arguments)
+            )
         return replace(market, costs=with_given_costs(market.costs, vars(arguments))), notices
 
 

@@ -1,5 +1,7 @@
 """The market that a command runs on: the user's files, or else the bundled sample."""
 
+import glob
+import os
 from collections.abc import Iterable, Sequence
 
 import languages
@@ -18,7 +20,14 @@ def load_market(
     # Late, so that only candle files pay for importing the table library.
     from litetui.candles.reader import read_market
 
-    return read_market(paths, options or ReadOptions())
+    return read_market(
+        [match for path in paths for match in _matches(path)], options or ReadOptions()
+    )
+
+
+def _matches(path: str) -> list[str]:
+    """A name may hold wildcards, unless a file is called just that."""
+    return [path] if os.path.lexists(path) else sorted(glob.glob(path)) or [path]  # noqa: PTH207
 
 
 def conditions_for(names: Iterable[str]) -> Conditions:

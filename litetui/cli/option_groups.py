@@ -33,7 +33,7 @@ def add_fuel(parser: ArgumentParser) -> None:
 
 
 def add_candles(parser: ArgumentParser) -> None:
-    explained = "candle files, which are joined (default: a synthetic sample)"
+    explained = "repeat it, or quote a *, to join files (default: a synthetic sample)"
     parser.add_argument("--candles", action="append", default=[], metavar="F", help=explained)
     add_reading(parser)
 

@@ -1,5 +1,6 @@
 import languages
 from languages.backtestlite import Costs, Market
+from languages.backtestlite.synthetic import synthetic_fields
 from languages.record import Conditions
 from languages.stratlite import Candle, Series
 
@@ -37,7 +38,7 @@ def test_stratlite_evaluates_at_a_cursor_that_the_strategy_follows():
     assert [enter(entry).text for entry in ("n", "kept", "close(0)")] == ["9", "1009", "1011"]
     assert enter("close(-1)").error.code == "E0207"
     assert "0 to 299" in enter(":bar 300").refusal
-    assert enter("close(0)", program="broken").refusal == "1011"
+    assert enter("close(0)", program="broken").text == "1011"
     assert "E0101" in enter(":step", program="broken").refusal
 
 
@@ -51,3 +52,19 @@ def test_applite_drives_the_edited_app():
     assert enter("s < 1").error.code == "E0303"
     assert "no visible button" in enter(":click Other").refusal
     assert enter(":show", program="label 5;").text == "5"
+
+
+def test_leaping_to_a_bar_or_a_trade_agrees_with_stepping():
+    program = """lookback 30; var n = 0; var odd = 0; n = n + position(); odd = n % 2 == 1;
+    if ema(9) > sma(30) { signal long; } else { signal flat; }"""
+    conditions = Conditions(market=Market("m", Series(synthetic_fields(1500, 0)), Costs.usual()))
+
+    def after(*entries):
+        repl = languages.find("stratlite").new_repl()
+        return [repl.enter(entry, program, conditions) for entry in entries][-1].text
+
+    assert after(":bar 1200", "sma(20) + n") == after(*[":step 100"] * 10, "sma(20) + n")
+    assert after(":bar 1200") == after(*[":step 100"] * 10)
+    bar = int(after(":bar 600", ":trade").split()[1].rstrip(":"))
+    held = [after(f":bar {each}", "entry_price()") for each in (600, bar - 1, bar)]
+    assert held[0] == held[1] != held[2]
