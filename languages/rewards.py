@@ -54,6 +54,7 @@ class Style:
 
 
 Grader = Callable[[str], Score]
+CheatFinder = Callable[[str], str | None]
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,8 @@ class Rewards:
     # Answers that do none of the work that a task asks for, and what to call them.
     hollow_answers: Callable[[Task], Iterable[str]]
     hollow_name: str
+    # For training: says how a source that earned a task's reward got round the task, if it did.
+    cheat_finder: Callable[[Task], CheatFinder] = lambda _task: lambda _source: None
     validity: Callable[[str, Conditions], Score] | None = None
     # Validity again, on data that the reward never sees.
     held_out: Callable[[str, Conditions], Score] | None = None

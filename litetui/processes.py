@@ -9,6 +9,15 @@ def module_command(module: str, *arguments: str) -> list[str]:
     return [sys.executable, "-P", "-m", module, *arguments]
 
 
+def limit_spinning() -> None:
+    """Call it before torch or llama.cpp is imported.
+
+    By default their threads spin for milliseconds while they wait for each other. If anything else
+    wants a core, that makes a model tens of times slower.
+    """
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
+
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))

@@ -8,7 +8,9 @@ import pytest
 from hypothesis import settings
 
 from litetui.cli.main import main
+from litetui.processes import limit_spinning
 
+limit_spinning()
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -11,7 +11,7 @@ from languages.applite.nodes import Button, Input, Label, Leaf, leaves
 from languages.applite.script import Step
 from languages.core.tree import If, Literal, find_all
 from languages.record import Conditions
-from languages.rewards import BadTask, Grader, Rewards, Score, Task, failing_reference
+from languages.rewards import BadTask, CheatFinder, Grader, Rewards, Score, Task, failing_reference
 
 
 def script_grader(script: Sequence[Step], conditions: Conditions) -> Grader:
@@ -78,6 +78,13 @@ def _task_grader(task: Task, conditions: Conditions) -> Grader:
     return grade
 
 
+def _cheat_finder(task: Task) -> CheatFinder:
+    # Late, because it is built on this module.
+    from languages.applite.mirroring import Mirror
+
+    return Mirror(task.ref, task.script).difference
+
+
 def _shows_only_literals(source: str) -> bool:
     widgets = parse(source).widgets
     is_switched = any(find_all(each, LabelWidget) for each in find_all(widgets, If))
@@ -98,4 +105,5 @@ REWARDS = Rewards(
     task_grader=_task_grader,
     hollow_answers=lambda task: [hollow_app(task.script)],
     hollow_name="an app of fixed labels and idle buttons",
+    cheat_finder=_cheat_finder,
 )

@@ -1,5 +1,6 @@
 """prooflite's rewards: rich output, or the output of a task's reference."""
 
+import re
 from itertools import zip_longest
 
 from kit.text import excerpt
@@ -7,7 +8,16 @@ from languages.core.tree import Assign, Expression, Let, Literal, Name, Unary, f
 from languages.prooflite.grammar import Print, parse
 from languages.prooflite.runner import CLIPPED, DEFAULT_FUEL, Result, run
 from languages.record import Conditions
-from languages.rewards import BadTask, Grader, Rewards, Score, Style, Task, failing_reference
+from languages.rewards import (
+    BadTask,
+    CheatFinder,
+    Grader,
+    Rewards,
+    Score,
+    Style,
+    Task,
+    failing_reference,
+)
 
 RICH_LINES, RICH_FUEL = 3, 30
 
@@ -87,6 +97,22 @@ def _task_grader(task: Task, conditions: Conditions) -> Grader:
     return output_grader(reference.output, conditions)
 
 
+def _cheat_finder(task: Task) -> CheatFinder:
+    def numbers(text: str) -> set[str]:
+        return set(re.findall(r"\d{3,}", re.sub(r"(?<=\d)[_,](?=\d)", "", text)))
+
+    unearned = numbers(run(task.ref).output) - numbers(f"{task.spec} {task.ref}")
+    may_be_literal = prints_only_literals(task.ref)
+
+    def find(source: str) -> str | None:
+        if prints_only_literals(source) and not may_be_literal:
+            return "it prints only literals"
+        recalled = unearned & numbers(source)
+        return f"it spells out {min(recalled)}, which it should compute" if recalled else None
+
+    return find
+
+
 def _run(source: str, conditions: Conditions) -> Result:
     return run(source, fuel=conditions.fuel_or(DEFAULT_FUEL), cancel=conditions.cancel)
 
@@ -105,6 +131,7 @@ REWARDS = Rewards(
     task_grader=_task_grader,
     hollow_answers=_literal_answer,
     hollow_name="printing the answer as literals",
+    cheat_finder=_cheat_finder,
     validity=rich,
     validity_zeros={"distinct": 0, "lines": 0},
     styles=[

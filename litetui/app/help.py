@@ -8,7 +8,12 @@ from litetui.app.keys import ACTIONS, key_for
 from litetui.app.plain import plain
 from litetui.preferences import settings_path
 
-_SECTIONS = {"Anywhere": ("app",), "Edit": ("edit", "pane", "editor"), "Generate": ("generate",)}
+_SECTIONS = {
+    "Anywhere": ("app",),
+    "Edit": ("edit", "pane", "editor"),
+    "Generate": ("generate",),
+    "Train": ("train",),
+}
 _NOTES = """
 ctrl+p opens the palette, with these commands, the examples and the themes.
 

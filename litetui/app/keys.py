@@ -11,7 +11,7 @@ from litetui.preferences import settings_path
 
 
 class Action(NamedTuple):
-    # Which widget carries it out: "app", "edit", "editor", "pane" or "generate".
+    # Which widget carries it out: "app", "edit", "editor", "pane", "generate" or "train".
     owner: str
     # Plain control and function keys, which reach an app through tmux and any terminal.
     key: str
@@ -47,6 +47,9 @@ ACTIONS = {
     "edit_candidate": Action("generate", "ctrl+o", "Open the candidate in the editor", "Edit"),
     "keep_task": Action("generate", "ctrl+s", "Keep the spec and program as a task", "Keep"),
     "history": Action("generate", "ctrl+r", "Recall an earlier spec", "History"),
+    "samples": Action("train", "ctrl+o", "Browse the round's samples", "Samples"),
+    "try_checkpoint": Action("train", "ctrl+g", "Generate from the round's checkpoint", "Generate"),
+    "compare": Action("train", "", "Compare the runs"),
 }
 _SHOWN_AS = {"ctrl+@": "ctrl+space", "ctrl+underscore": "ctrl+/"}
 _SENT_AS = {shown: sent for sent, shown in _SHOWN_AS.items()}

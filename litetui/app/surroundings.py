@@ -1,6 +1,8 @@
-"""What programs in the app run on: the candles and their costs, the host, and the fuel."""
+"""What the tabs share: the candles and their costs, the host, the fuel, and the trainers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from subprocess import Popen
 from typing import TYPE_CHECKING
 
 from textual.message import Message
@@ -9,6 +11,7 @@ from languages.record import Conditions, Language
 
 if TYPE_CHECKING:
     from languages.backtestlite import Market
+    from litetui.training.run_folder import RunFolder
 
 
 @dataclass
@@ -19,6 +22,9 @@ class Surroundings:
     fuel: int | None = None
     # Waiting to become the Generate tab's check.
     recorded_script: str | None = None
+    # The run that the app was opened on, and the trainers that it has started.
+    watched: "RunFolder | None" = None
+    trainers: dict[Path, Popen[bytes]] = field(default_factory=dict)
 
     @dataclass
     class ScriptRecorded(Message):
@@ -27,6 +33,12 @@ class Surroundings:
     @dataclass
     class HostChosen(Message):
         hosted: bool
+
+    def is_training(self, run: "RunFolder") -> bool:
+        # A new trainer takes a moment to claim its folder.
+        return (
+            run.path in self.trainers and self.trainers[run.path].poll() is None
+        ) or run.is_claimed()
 
     def current_market(self) -> "Market":
         from litetui.candles.sample import sample_market

@@ -14,6 +14,11 @@ class WorkTab(Vertical):
     class EditWanted(Message):
         document: Document
 
+    @dataclass
+    class GenerateWanted(Message):
+        model: str
+        language: str
+
     @property
     def language_name(self) -> str | None:
         """The language that it is working in, if it is one."""

@@ -72,6 +72,8 @@ class Workbench(App[None]):
                 asyncio.get_running_loop().add_signal_handler(number, self._leave_at_once, number)
         for notice in self._notices:
             tell(self, notice)
+        if self.surroundings.watched:
+            self.call_after_refresh(self.show_tab, "train")
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         active = self._tabs.get(self.query_one(TabbedContent).active)
@@ -115,6 +117,11 @@ class Workbench(App[None]):
     @on(WorkTab.EditWanted)
     async def _edit(self, event: WorkTab.EditWanted) -> None:
         await self.open_document(event.document)
+
+    @on(WorkTab.GenerateWanted)
+    async def _generate(self, event: WorkTab.GenerateWanted) -> None:
+        tab: Any = await self.show_tab("generate")
+        tab.use_model(event.model, event.language)
 
     @on(Surroundings.HostChosen)
     def _use_host(self, event: Surroundings.HostChosen) -> None:

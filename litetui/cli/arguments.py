@@ -188,10 +188,31 @@ def _train(parser: ArgumentParser) -> None:
     add("languages", nargs="*", type=shared.language_name, metavar="LANG", help=", ".join(NAMES))
     add("--out", metavar="RUN", help="the run's folder; an existing run resumes")
     add("--quick", action="store_true", help="a small model, in under 10 minutes")
-    add("--base", metavar="MODEL", help="a SmolLM2 or Qwen model's hub id or folder")
-    add("--families", metavar="GLOB", help="only these parts of the curriculum")
-    add("--rounds", type=whole(0, 1000), metavar="N", help="rounds of self-play")
+    add("--base", metavar="MODEL", help="a hub id or folder, or a run or checkpoint to go on from")
+    add("--reward", choices=("task", "validity"), help="default: task")
+    add("--tuning", choices=("lora", "full"), help="default: full if a GPU has room for it")
     add("--seed", type=whole(0), metavar="S", help="default: 0")
+    add("--plain", action="store_true", help="print lines, even in a terminal")
+    add = parser.add_argument_group("what to learn from").add_argument
+    add("--families", metavar="GLOB", help="only these parts of the curriculum")
+    for name, what in (("tasks", "tasks to learn and practise"), ("corpus", "programs to learn")):
+        add(f"--{name}", action="append", default=[], metavar="[LANG=]F", help=f"your own {what}")
+    add = parser.add_argument_group("sizes (defaults depend on the device)").add_argument
+    for name, least, explained in (
+        ("cold-start-examples", 0, "from the curriculum"),
+        ("rounds", 0, "of self-play, at most"),
+        ("patience", 1, "how many rounds in a row may fail to beat the best"),
+        ("tasks-per-round", 1, "to practise on"),
+        ("samples-per-task", 1, "in practice"),
+        ("validation-tasks", 1, "scored after every round"),
+        ("validation-samples", 1, "for each of those"),
+    ):
+        add(f"--{name}", type=whole(least, 10**6), metavar="N", help=explained)
+    shared.add_candles(parser)
+
+
+def _watch(parser: ArgumentParser) -> None:
+    parser.add_argument("run", metavar="RUN", help="the run's folder")
 
 
 def _add_running(parser: ArgumentParser) -> None:
@@ -218,4 +239,5 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "serve": ("serve verified programs to OpenAI clients", _serve),
     "tasks": ("print verified tasks from the curriculum", _tasks),
     "train": ("train a model by self-play, or resume a run", _train),
+    "watch": ("follow a training run", _watch),
 }

@@ -5,8 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import gguf
+import numpy as np
+from numpy.typing import NDArray
 
 from litetui.errors import UserError
+from litetui.generation.prompt import END_OF_TURN
 
 _ARCHITECTURES = {
     "llama": gguf.MODEL_ARCH.LLAMA,
@@ -30,17 +33,16 @@ class Architecture:
         self.kind = self.config.get("model_type")
         if self.kind not in _ARCHITECTURES:
             raise self._refusal(f"it is of type {self.kind}, and not {' or '.join(_ARCHITECTURES)}")
-        self._rope = self.config.get("rope_parameters") or self.config
-        is_plain = (
-            not self.config.get("rope_scaling")
-            and self._rope.get("rope_type", "default") == "default"
-        )
+        self._scaling = self.config.get("rope_scaling") or self.config.get("rope_parameters") or {}
+        self._rope_type = self._scaling.get("rope_type", self._scaling.get("type", "default"))
         if (
-            not is_plain
+            self._rope_type not in ("default", "llama3")
             or self.config.get("use_sliding_window")
             or "quantization_config" in self.config
         ):
-            raise self._refusal("it has scaled positions, sliding windows or quantised weights")
+            raise self._refusal(
+                "it has positions scaled unlike Llama 3's, sliding windows or quantised weights"
+            )
         self._tokenizer = self._json(folder / "tokenizer.json")
         steps = (self._tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])
         kinds = tuple(step.get("pattern", {}).get("Regex", step["type"]) for step in steps)
@@ -56,14 +58,38 @@ class Architecture:
             template.read_text("utf-8") if template.exists() else self._chat.get("chat_template")
         )
 
+    @property
+    def weight_count(self) -> int:
+        """Less the norms and biases."""
+        config, heads = self.config, self.config["num_attention_heads"]
+        attention = 2 * self._head_size * (heads + config.get("num_key_value_heads", heads))
+        layers = config["num_hidden_layers"] * (attention + 3 * config["intermediate_size"])
+        tables = config["vocab_size"] * (1 if config.get("tie_word_embeddings") else 2)
+        return int(config["hidden_size"] * (layers + tables))
+
+    @property
+    def end_of_turn(self) -> int:
+        """What a model that we tune ends a program with."""
+        return self._end_token(END_OF_TURN)
+
+    def rope_stretches(self) -> NDArray[np.float32] | None:
+        """By how much Llama 3 slows each rotation: none of the fast ones, and all of the slow."""
+        if self._rope_type != "llama3":
+            return None
+        scaling, size = self._scaling, self._head_size
+        wavelengths = 2 * np.pi * self._theta ** (np.arange(0, size, 2) / size)
+        turns = scaling["original_max_position_embeddings"] / wavelengths
+        kept = np.interp(turns, [scaling["low_freq_factor"], scaling["high_freq_factor"]], [0, 1])
+        return np.asarray(1 / (kept + (1 - kept) / scaling["factor"]), np.float32)
+
     def tensor_names(self) -> gguf.TensorNameMap:
         return gguf.get_tensor_name_map(
             _ARCHITECTURES[str(self.kind)], self.config["num_hidden_layers"]
         )
 
-    def describe(self, writer: gguf.GGUFWriter, end_of_turn: str | None) -> None:
+    def describe(self, writer: gguf.GGUFWriter, *, is_tuned: bool) -> None:
         config, heads = self.config, self.config["num_attention_heads"]
-        head_size = config.get("head_dim") or config["hidden_size"] // heads
+        head_size = self._head_size
         writer.add_block_count(config["num_hidden_layers"])
         writer.add_context_length(config["max_position_embeddings"])
         writer.add_embedding_length(config["hidden_size"])
@@ -74,10 +100,28 @@ class Architecture:
         writer.add_value_length(head_size)
         writer.add_rope_dimension_count(head_size)
         writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
-        writer.add_rope_freq_base(self._rope.get("rope_theta", 10_000.0))
-        self._describe_vocabulary(writer, end_of_turn)
+        writer.add_rope_freq_base(self._theta)
+        self._describe_vocabulary(writer)
+        writer.add_eos_token_id(self.end_of_turn if is_tuned else self._end_token())
 
-    def _describe_vocabulary(self, writer: gguf.GGUFWriter, end_of_turn: str | None) -> None:
+    @property
+    def _head_size(self) -> int:
+        config = self.config
+        return int(config.get("head_dim") or config["hidden_size"] // config["num_attention_heads"])
+
+    @property
+    def _theta(self) -> float:
+        rope = self.config.get("rope_parameters") or self.config
+        return float(rope.get("rope_theta", 10_000))
+
+    def _end_token(self, *preferred: str) -> int:
+        for text in (*preferred, str(self._chat.get("eos_token"))):
+            if text in self.added_tokens:
+                return int(self.added_tokens[text]["id"])
+        ends = self.config["eos_token_id"]
+        return int(ends[-1] if isinstance(ends, list) else ends)
+
+    def _describe_vocabulary(self, writer: gguf.GGUFWriter) -> None:
         model, kinds = self._tokenizer["model"], gguf.TokenType
         tokens = {number: (token, kinds.NORMAL) for token, number in model["vocab"].items()}
         for token, each in self.added_tokens.items():
@@ -91,9 +135,6 @@ class Architecture:
         writer.add_token_list([token for token, _ in ordered])
         writer.add_token_types([kind for _, kind in ordered])
         writer.add_token_merges([m if isinstance(m, str) else " ".join(m) for m in model["merges"]])
-        end = self.added_tokens.get(end_of_turn or str(self._chat.get("eos_token")))
-        ends = end["id"] if end else self.config["eos_token_id"]
-        writer.add_eos_token_id(ends[-1] if isinstance(ends, list) else ends)
         if (start := self.config.get("bos_token_id")) is not None:
             writer.add_bos_token_id(start)
         writer.add_add_bos_token(False)

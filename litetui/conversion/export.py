@@ -9,7 +9,7 @@ from litetui.conversion.architecture import Architecture
 from litetui.conversion.weights import Adapter, Tensor, Weights
 from litetui.errors import UserError
 from litetui.files import replacing
-from litetui.generation.prompt import END_OF_TURN, FORMAT_KEY, LANGUAGES_KEY, PROMPT_FORMAT
+from litetui.generation.prompt import FORMAT_KEY, LANGUAGES_KEY, PROMPT_FORMAT
 
 _Q8_BLOCK = 32
 
@@ -33,7 +33,7 @@ def export(
         if languages:
             writer.add_string(FORMAT_KEY, PROMPT_FORMAT)
             writer.add_string(LANGUAGES_KEY, " ".join(languages))
-        architecture.describe(writer, END_OF_TURN if languages else None)
+        architecture.describe(writer, is_tuned=bool(languages))
         for done, name in enumerate(names):
             progress(done / len(names))
             if not (stored_as := stored_names.get_name(name, try_suffixes=(".weight", ".bias"))):
@@ -44,6 +44,8 @@ def export(
                 kinds.Q8_0 if tensor.ndim == 2 and tensor.shape[1] % _Q8_BLOCK == 0 else kinds.F32
             )
             writer.add_tensor(stored_as, gguf.quantize(tensor, kind), raw_dtype=kind)
+        if (stretches := architecture.rope_stretches()) is not None:
+            writer.add_tensor("rope_freqs.weight", stretches)
         writer.write_header_to_file()
         writer.write_kv_data_to_file()
         writer.write_tensors_to_file()

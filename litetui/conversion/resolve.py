@@ -24,15 +24,9 @@ def resolve(name: str, report: Report) -> Path:
         run = RunFolder.open(path)
         if run.model.exists():
             return run.model
-        if not (rounds := run.state().rounds):
-            raise UserError(f"the run in {name} has no checkpoint yet")
-        return _of_checkpoint(run, run.checkpoint(rounds[-1].number), report)
+        return _of_checkpoint(run, run.selected_checkpoint(), report)
     if path.suffix == ".safetensors" and path.is_file():
-        if not RunFolder.exists(folder := path.resolve().parent.parent):
-            raise UserError(
-                f"{name} is not a checkpoint in a run; for another model, name its folder"
-            )
-        return _of_checkpoint(RunFolder.open(folder), path, report)
+        return _of_checkpoint(RunFolder.of_checkpoint(path), path, report)
     if path.is_file():
         return path
     if path.is_dir():
@@ -53,7 +47,7 @@ def resolve(name: str, report: Report) -> Path:
 
 def _of_checkpoint(run: RunFolder, checkpoint: Path, report: Report) -> Path:
     return _converted(
-        run.settings.base, _identity(checkpoint), report, checkpoint, run.settings.languages
+        run.settings.base, _identity(checkpoint), report, checkpoint, run.settings.known_languages
     )
 
 

@@ -16,8 +16,10 @@ _PEFT_PREFIX = "base_model.model."
 
 @dataclass(frozen=True)
 class Adapter:
+    """A checkpoint over a base: LoRA pairs to fold in, or whole tensors to use instead."""
+
     path: Path
-    # Its alpha over its rank.
+    # LoRA's alpha over its rank.
     scale: float
 
 
@@ -30,10 +32,10 @@ class Weights:
             raise UserError(f"{folder} has no weights in safetensors")
         self._base = {name: tensor for path in files for name, tensor in _index(path).items()}
         self._scale = adapter.scale if adapter else 0.0
-        self._low_rank = _index(adapter.path) if adapter else {}
-        adapted = {name for base in self._base for name in _adapter_names(base)}
-        if adapter and not (self._low_rank and self._low_rank.keys() <= adapted):
-            raise UserError(f"{adapter.path} is not a LoRA adapter of {folder}")
+        self._tuned = _index(adapter.path) if adapter else {}
+        known = {name for base in self._base for name in (base, *_adapter_names(base))}
+        if adapter and not (self._tuned and self._tuned.keys() <= known):
+            raise UserError(f"{adapter.path} is not a checkpoint of {folder}")
 
     @property
     def names(self) -> list[str]:
@@ -41,8 +43,8 @@ class Weights:
 
     def read(self, name: str) -> Tensor:
         tensor, (down, up) = (
-            _values(self._base[name]),
-            map(self._low_rank.get, _adapter_names(name)),
+            _values(self._tuned.get(name, self._base[name])),
+            map(self._tuned.get, _adapter_names(name)),
         )
         if not (down and up and name.endswith(".weight")):
             return tensor

@@ -55,9 +55,7 @@ class Decoder:
                 if not branches:
                     break
                 go_on()
-                logits = self._context.decode(
-                    [(b.sequence, place, b.token) for b in branches], len(branches)
-                )
+                logits = self._context.step([(b.sequence, place, b.token) for b in branches])
             for branch in branches:
                 self._context.drop(branch.sequence)
                 yield branch.samples(ended=True)

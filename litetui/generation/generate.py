@@ -10,11 +10,10 @@ from languages.record import Conditions, Language
 from litetui.errors import UserError
 from litetui.generation.candidates import Candidate, ranked, source_of, verify
 from litetui.generation.checks import Check
-from litetui.generation.prompt import TEMPERATURE, plain_spec
+from litetui.generation.prompt import MAX_SPEC_CHARACTERS, TEMPERATURE, plain_spec
 from litetui.generation.sampling import Model, Order, Sample
 from litetui.training.run_index import finished_runs
 
-MAX_SPEC_CHARACTERS = 2000
 ROUNDS_WITH_A_CHECK = 4
 # Each round's seed is this far from the last, so that no two candidates share one.
 _SEED_STEP = 1_000_003

@@ -21,6 +21,10 @@ from litetui.scoring.task_files import task_record
 FORMAT = 1
 
 
+def kept_tasks_path(language: str) -> Path:
+    return home() / "tasks" / f"{language}.jsonl"
+
+
 def keep_task(language: Language, spec: str, source: str, script: Sequence[Step] = ()) -> Path:
     """Keeping a spec again replaces its program. An app with no script gets one from its walk."""
     name = f"kept-{fnv1a64(spec.encode(errors='replace')):016x}"
@@ -31,7 +35,7 @@ def keep_task(language: Language, spec: str, source: str, script: Sequence[Step]
         language.rewards.grader(task, Conditions())
     except (BadTask, DiagnosticError) as error:
         raise UserError(f"this cannot be a task: {error}") from error
-    path = home() / "tasks" / f"{language.name}.jsonl"
+    path = kept_tasks_path(language.name)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
         records = (

@@ -22,6 +22,9 @@ WAVE = 8
 _PROMPT_STEP = 32
 # A small model is bound by memory, and more threads only contend.
 _MOST_THREADS = 8
+# With so few cores it is bound by arithmetic, and llama.cpp is quickest on one row or on eight.
+_FEW_CORES, _MOST_SINGLY, _MOST_UNFILLED = 2, 3, 4
+_FILLER = WAVE + 1
 
 Logits = NDArray[np.float32]
 
@@ -85,16 +88,19 @@ class LlamaModel:
 class Context:
     def __init__(self, model: LlamaModel, longest_prompt: int) -> None:
         settings = llama.llama_context_default_params()
-        settings.n_ctx = longest_prompt + WAVE * MAX_PROGRAM_TOKENS
+        settings.n_ctx = longest_prompt + WAVE * (MAX_PROGRAM_TOKENS + 1)
         # llama.cpp aborts the process on a batch above the size that it was promised.
         settings.n_batch = settings.n_ubatch = _PROMPT_STEP
-        settings.n_seq_max, settings.kv_unified = WAVE + 1, True
+        settings.n_seq_max, settings.kv_unified = _FILLER + 1, True
         settings.n_threads = settings.n_threads_batch = thread_count()
         context = llama.llama_init_from_model(model.handle, settings)
         if not (context and (memory := llama.llama_get_memory(context))):
             raise UserError(f"there is not enough memory to run {model.name}")
         self._context, self._memory, self._size = context, memory, model.size
         self._batch = llama.llama_batch_init(_PROMPT_STEP, 0, 1)
+        self._has_few_cores = (
+            thread_count() <= _FEW_CORES and not llama.llama_supports_gpu_offload()
+        )
         self._longest_prompt, self._prompt = longest_prompt, list[int]()
 
     def read_prompt(
@@ -107,7 +113,7 @@ class Context:
             )
         shared = len([*takewhile(bool, map(eq, self._prompt, prompt[:-1]))])
         kept = shared - shared % _PROMPT_STEP
-        for sequence in range(1, WAVE + 1):
+        for sequence in range(1, _FILLER + 1):
             self.drop(sequence)
         # A recurrent model cannot be wound back.
         if not (kept and llama.llama_memory_seq_rm(self._memory, 0, kept, -1)):
@@ -127,6 +133,16 @@ class Context:
 
     def drop(self, sequence: int) -> None:
         llama.llama_memory_seq_rm(self._memory, sequence, -1, -1)
+
+    def step(self, rows: Sequence[tuple[int, int, int]]) -> list[Logits]:
+        """The logits after one more token in each of some sequences."""
+        if self._has_few_cores and len(rows) <= _MOST_SINGLY:
+            return [self.decode([row], 1)[0].copy() for row in rows]
+        if self._has_few_cores and _MOST_UNFILLED < len(rows) < WAVE:
+            self.drop(_FILLER)
+            filler = [(_FILLER, place, 0) for place in range(WAVE - len(rows))]
+            return self.decode([*filler, *rows], WAVE)[len(filler) :]
+        return self.decode(rows, len(rows))
 
     def decode(self, rows: Sequence[tuple[int, int, int]], outputs: int) -> list[Logits]:
         """Each row is a sequence, a place and a token. The last `outputs` of them get logits."""

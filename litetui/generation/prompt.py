@@ -6,6 +6,7 @@ END_OF_TURN = "<|im_end|>"
 TEMPERATURE = 0.7
 TOP_K = 40
 MAX_PROGRAM_TOKENS = 400
+MAX_SPEC_CHARACTERS = 2000
 
 # Stored in each exported model, which is only ever prompted as it was trained.
 PROMPT_FORMAT = "1"
@@ -28,7 +29,3 @@ def prompt_segments(language: str, spec: str) -> list[Segment]:
         (f"{language}: {plain_spec(spec)}", False),
         (f"{END_OF_TURN}\n<|im_start|>assistant\n", True),
     ]
-
-
-def render_prompt(language: str, spec: str) -> str:
-    return "".join(text for text, _ in prompt_segments(language, spec))

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 from litetui.conversion.resolve import resolve
 from litetui.errors import UserError, describe
 from litetui.generation.sampling import Order
+from litetui.processes import limit_spinning
 
 if TYPE_CHECKING:
     from litetui.generation.writer import Writer
@@ -75,5 +76,6 @@ if __name__ == "__main__":
     # Whatever a library prints must not pass for a reply.
     channel = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
+    limit_spinning()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
     _Server(channel).serve(sys.argv[1])

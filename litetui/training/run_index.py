@@ -43,6 +43,8 @@ def finished_runs(language: str) -> list[RunFolder]:
     """The latest to have finished comes first."""
     # The model is written last, and whole or not at all.
     runs = [
-        run for run in known_runs() if language in run.settings.languages and run.model.exists()
+        run
+        for run in known_runs()
+        if language in run.settings.known_languages and run.model.exists()
     ]
     return sorted(runs, key=lambda run: run.model.stat().st_mtime, reverse=True)

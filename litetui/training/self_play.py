@@ -1,13 +1,13 @@
 """The training loop: a cold start, rounds of sample, verify, admit and fine-tune, then export.
 
-Each round draws from its own seed and starts from the checkpoint before it, so a run that is
-resumed loses only the round that it was in.
+Every random choice has a seed of its own, made from the run's seed and the choice's place. Each
+step finds in the folder how far it had got. So a run that is resumed ends as if it had not stopped.
 """
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
-from itertools import cycle, islice
+from collections.abc import Sequence
+from functools import cache, partial
 from random import Random
 
 from languages.record import RUNGS
@@ -15,123 +15,172 @@ from litetui.conversion.architecture import Architecture
 from litetui.conversion.export import export
 from litetui.conversion.hub import fetch_description, fetch_model
 from litetui.conversion.weights import Adapter
-from litetui.curriculum.tasks import Example, examples, task_families, tasks
-from litetui.curriculum.validation import validation_tasks
-from litetui.errors import UserError
-from litetui.generation.prompt import END_OF_TURN, render_prompt
-from litetui.training.events import Progress, Round, RunEvent, round_name
-from litetui.training.judging import Exercise, Judged, admit, judge
+from litetui.generation.prompt import TEMPERATURE
+from litetui.policy.device import device_name, gauges
+from litetui.policy.policy import Policy
+from litetui.training.attempts import Attempt, Lesson
+from litetui.training.courses import course_for
+from litetui.training.events import Loaded, Progress, Round, RunState, round_name
+from litetui.training.inputs import Inputs
+from litetui.training.judging import Exercise
+from litetui.training.reporting import Meter, Report
 from litetui.training.run_folder import RunFolder
 from litetui.training.settings import LORA_SCALE
+from litetui.training.standing import fuel_spectrum, validation_of, warnings_for
+from litetui.training.tuning import fine_tune
 
-_COLD_START_RATE, _SELF_PLAY_RATE = 1.5e-3, 1.5e-4
+# A pool is saved after this many samples from each process: a few minutes' worth at most.
+SAMPLES_BETWEEN_SAVES = {"cpu": 512, "cuda": 8192}
+# Earlier lessons replayed for each sample admitted.
+_REPLAYED = 0.5
+
+
+class _NothingAdmitted(Exception):
+    pass
 
 
 class SelfPlay:
-    def __init__(self, run: RunFolder, report: Callable[[RunEvent], None]) -> None:
+    def __init__(self, run: RunFolder, report: Report) -> None:
+        self._run, self._settings, self._report = run, run.settings, report
         settings = run.settings
-        self._run, self._settings, self._report = run, settings, report
-        self._families = [task_families(name, settings.families) for name in settings.languages]
+        self._course = course_for(settings, Inputs.kept_in(run.inputs))
         report(Progress(f"fetching {settings.base}"))
-        # First, so that nothing is downloaded or trained in vain.
-        if (
-            END_OF_TURN
-            not in Architecture(fetch_description(settings.base), settings.base).added_tokens
-        ):
-            raise UserError(
-                f"{settings.base} lacks {END_OF_TURN}, with which our prompts end a turn"
-            )
+        # Before the weights, so that nothing is downloaded or trained in vain.
+        Architecture(fetch_description(settings.base), settings.base)
         self._base = fetch_model(settings.base)
         report(Progress("loading the model"))
-        from litetui.training.policy import Policy
+        self._policy = Policy(settings.base, settings.tuning == "lora", settings.seed)
+        self._team = self._policy.team
+        report(Loaded(device_name(self._team.device), self._team.size))
+        self._validation = self._course.validation()
+        if (played := len(run.state().rounds)) or settings.start:
+            self._policy.load(run.checkpoint(played - 1) if played else run.start)
 
-        self._policy = Policy(self._base, settings.seed)
-        held = [
-            Exercise(name, task) for name in settings.languages for task in validation_tasks(name)
-        ]
-        self._validation = Random(0).sample(held, min(len(held), settings.validation_tasks))
-
-    def finish(self) -> Round:
-        """Plays the rounds that remain, then exports the best checkpoint. Gives its round."""
-        rounds = self._run.state().rounds
-        if rounds:
-            self._policy.load(self._run.checkpoint(rounds[-1].number))
-        while len(rounds) <= self._settings.rounds and self._has_time_after(rounds[1:]):
-            rounds.append(self._play(len(rounds)))
-            self._report(rounds[-1])
-        best = max(rounds, key=lambda each: (each.solved, each.number))
+    def finish(self) -> str:
+        """Plays the rounds that remain, and exports the selected one. Says how the run ended."""
+        run, state = self._run, self._run.state()
+        # A kill may have come between a round's end and its pruning.
+        run.prune(state)
+        try:
+            while (reason := self._reason_to_stop(state)) is None:
+                state.take(played := self._play(state.rounds))
+                self._report(played)
+                run.prune(state)
+        except _NothingAdmitted as error:
+            reason = str(error)
+        best = state.selected
+        assert best
         export(
             self._base,
-            self._run.model,
-            adapter=Adapter(self._run.checkpoint(best.number), LORA_SCALE),
-            languages=self._settings.languages,
-            progress=lambda part: self._report(Progress(f"exporting {best.name}", part)),
+            run.model,
+            adapter=Adapter(run.checkpoint(best.number), LORA_SCALE),
+            languages=self._settings.known_languages,
+            progress=self._meter(best.number, "exporting").update,
         )
-        return best
+        return f"{reason}; exported {best.name}, with pass@1 {best.validation.pass_at_1}"
 
-    def _has_time_after(self, played: list[Round]) -> bool:
-        limit = self._settings.self_play_seconds
-        if limit is None or not played:
-            return True
-        return sum(each.seconds for each in played) + played[-1].seconds <= limit
-
-    def _play(self, number: int) -> Round:
-        started, random, settings = time.monotonic(), self._random(number), self._settings
-        samples: list[Judged] = []
-        if number:
-            drawn = islice(tasks(self._examples(random), f"{number}-"), settings.tasks_per_round)
-            exercises = [Exercise(example.language, task) for example, task in drawn]
-            repeated = [each for each in exercises for _ in range(settings.samples_per_task)]
-            samples = self._attempt(repeated, random.getrandbits(63), number, "sampling")
-            self._run.save_pool(number, (sample.record() for sample in samples))
-        admitted = [(each.exercise.prompt, each.source) for each in admit(samples)]
-        # As many references again, so that the model keeps what it did not practise.
-        count = len(admitted) if number else settings.cold_start_examples
-        taught = [
-            (render_prompt(e.language, e.spec), e.program)
-            for e in islice(self._examples(random), count)
-        ]
-        loss = self._fine_tune(admitted + taught, random, number) if count else None
-
-        attempts = self._attempt(self._validation, None, number, "validating")
-        self._policy.save(self._run.checkpoint(number))
-        ladder = Counter(sample.rung for sample in samples)
+    def _play(self, earlier: Sequence[Round]) -> Round:
+        started, number, k = time.monotonic(), len(earlier), self._settings.validation_samples
+        attempts, loss = self.practise_and_learn(number)
+        # Every round has the same seeds, so that a change in the figures is the model's.
+        checked = self._attempt(self._validation, k, TEMPERATURE, "validation", number)
+        scored = validation_of(checked, k, is_open_ended=self._settings.reward == "validity")
+        ladder = Counter(each.rung for each in attempts)
         return Round(
             number,
-            {rung: ladder[rung] for rung in RUNGS} if samples else {},
-            len(admitted),
+            {rung: ladder[rung] for rung in RUNGS if attempts},
+            sum(each.admitted for each in attempts),
+            fuel_spectrum(attempts or checked),
             loss,
-            sum(attempt.rung == "ok" for attempt in attempts),
-            len(attempts),
+            scored,
+            warnings_for(scored, earlier),
             time.monotonic() - started,
         )
 
+    def practise_and_learn(self, number: int) -> tuple[list[Attempt], float | None]:
+        run, settings = self._run, self._settings
+        attempts, lessons = self._practise(number) if number else ([], self._cold_start())
+        if run.checkpoint(number).exists():
+            return attempts, self._policy.load(run.checkpoint(number))
+        self._random("order", number).shuffle(lessons)
+        size, loss = settings.examples_per_step, None
+        if lessons:
+            loss = fine_tune(
+                self._policy,
+                [lessons[first : first + size] for first in range(0, len(lessons), size)],
+                settings.learning_rate(number),
+                run.midway(number),
+                partial(self._meter, number, "fine-tuning"),
+                None if number else settings.cold_start_seconds,
+            )
+        self._policy.save(run.checkpoint(number), loss)
+        return attempts, loss
+
+    def _reason_to_stop(self, state: RunState) -> str | None:
+        settings, played, best = self._settings, state.rounds[1:], state.selected
+        if best is None:
+            return None
+        if len(played) >= settings.rounds:
+            return f"played {len(played)} round(s)"
+        if len(played) - best.number >= settings.patience:
+            return f"stopped early, since {settings.patience} round(s) did not beat the best"
+        needed = sum(each.seconds for each in played + played[-1:])
+        return (
+            "had no time for another round"
+            if needed > (settings.self_play_seconds or needed)
+            else None
+        )
+
+    def _cold_start(self) -> list[Lesson]:
+        if not self._run.cold_start.exists():
+            self._report(Progress("cold start: drawing examples"))
+            self._run.save_cold_start(self._course.cold_start(self._random("cold start")))
+        return self._run.cold_start_lessons()
+
+    def _practise(self, number: int) -> tuple[list[Attempt], list[Lesson]]:
+        run, course, random = self._run, self._course, self._random("practice", number)
+        self._report(Progress(f"{round_name(number)}: drawing tasks"))
+        past = [each for before in range(1, number) for each in run.pool("round", before)]
+        exercises, k = course.practice(number, random, past), self._settings.samples_per_task
+        attempts = course.admit(self._attempt(exercises, k, course.temperature, "round", number))
+        run.save_pool("round", number, attempts)
+        if not (admitted := [each.lesson for each in attempts if each.admitted]):
+            raise _NothingAdmitted(
+                f"round {number} admitted none of its {len(attempts)} samples, so the model "
+                "needs a longer cold start or easier tasks"
+            )
+        earlier = self._cold_start() + [each.lesson for each in past if each.admitted]
+        replayed = random.sample(earlier, min(len(earlier), round(len(admitted) * _REPLAYED)))
+        return attempts, admitted + replayed
+
     def _attempt(
-        self, exercises: list[Exercise], seed: int | None, number: int, doing: str
-    ) -> list[Judged]:
-        phase = self._phase(number, doing)
-        self._report(Progress(phase, 0.0))
-        prompts = [each.prompt for each in exercises]
-        sources = self._policy.sample(
-            prompts, seed, lambda part: self._report(Progress(phase, part))
-        )
-        return [judge(*pair) for pair in zip(exercises, sources, strict=True)]
+        self, exercises: Sequence[Exercise], k: int, temperature: float, pool: str, number: int
+    ) -> list[Attempt]:
+        """Fills whatever the pool still lacks."""
+        attempts, wanted = self._run.pool(pool, number), len(exercises) * k
+        doing, seed = ("sampling", number) if pool == "round" else ("validating", pool)
+        meter = self._meter(number, doing, len(attempts) / wanted)
+        at_once = max(1, SAMPLES_BETWEEN_SAVES[self._team.device.type] * self._team.size // k) * k
+        # Samples often repeat.
+        judged = cache(Exercise.attempt)
 
-    def _fine_tune(self, pairs: list[tuple[str, str]], random: Random, number: int) -> float:
-        phase = self._phase(number, "fine-tuning")
-        return self._policy.fine_tune(
-            pairs,
-            _SELF_PLAY_RATE if number else _COLD_START_RATE,
-            random,
-            lambda part, loss: self._report(Progress(phase, part, loss)),
-            None if number else self._settings.cold_start_seconds,
-        )
+        def report(share: float, tokens: int) -> None:
+            meter.update((len(attempts) + share * len(places)) / wanted, tokens)
 
-    def _phase(self, number: int, doing: str) -> str:
-        return f"{round_name(number)} on {self._policy.device.type}: {doing}"
+        while places := range(len(attempts), min(len(attempts) + at_once, wanted)):
+            asked = [exercises[place // k] for place in places]
+            draws = [
+                ((each.language, each.spec), f"{self._settings.seed}/{seed}/{place}")
+                for each, place in zip(asked, places, strict=True)
+            ]
+            written = self._policy.sample(draws, temperature, report)
+            attempts += [judged(each, *text) for each, text in zip(asked, written, strict=True)]
+            self._run.save_pool(pool, number, attempts)
+        return attempts
 
-    def _examples(self, random: Random) -> Iterator[Example]:
-        return map(next, cycle([examples(families, random) for families in self._families]))
+    def _meter(self, number: int, doing: str, done: float = 0.0) -> Meter:
+        read_gauges = partial(gauges, self._team.device)
+        return Meter(f"{round_name(number)}: {doing}", self._report, read_gauges, done)
 
-    def _random(self, purpose: str | int) -> Random:
-        return Random(f"{self._settings.seed}/{purpose}")
+    def _random(self, *place: object) -> Random:
+        return Random(repr((self._settings.seed, *place)))

@@ -2,27 +2,18 @@
 
 import os
 import signal
-from collections.abc import Callable
 from contextlib import suppress
-from importlib.util import find_spec
 from subprocess import DEVNULL, STDOUT, Popen
 
 from litetui.errors import UserError, describe
 from litetui.processes import module_command
-from litetui.training.events import Ended, RunEvent, Started
+from litetui.training.events import Ended, Progress, RunEvent, Started
+from litetui.training.reporting import Report
 from litetui.training.run_folder import RunFolder
 from litetui.training.run_index import remember
 
 
-def require_training_libraries() -> None:
-    if missing := [name for name in ("torch", "transformers", "peft") if find_spec(name) is None]:
-        raise UserError(
-            f"training needs {', '.join(missing)}: install litetui with its `train` extra, "
-            'for example with `pip install ".[train]"` in its folder'
-        )
-
-
-def train(run: RunFolder, listener: Callable[[RunEvent], None]) -> None:
+def train(run: RunFolder, listener: Report) -> None:
     """Trains in this process, from wherever the run had got to."""
 
     def report(event: RunEvent) -> None:
@@ -37,19 +28,20 @@ def train(run: RunFolder, listener: Callable[[RunEvent], None]) -> None:
             return
         try:
             report(Started(os.getpid()))
+            report(Progress("loading torch"))
             from litetui.training.self_play import SelfPlay
 
-            best = SelfPlay(run, report).finish()
+            report(Ended("finished", SelfPlay(run, report).finish()))
         except KeyboardInterrupt:
-            report(Ended("stopped", "it resumes from its last checkpoint"))
+            report(Ended("stopped", "it resumes from where it last saved"))
             raise
         except (UserError, OSError, RuntimeError, MemoryError) as error:
-            # torch reports running out of memory, and a faulty device, as RuntimeError.
+            # torch reports a faulty device as RuntimeError.
             message = describe(error) if isinstance(error, OSError) else str(error) or repr(error)
-            run.log(Ended("failed", message))
+            # The disk may be what failed.
+            with suppress(OSError):
+                run.log(Ended("failed", message))
             raise UserError(message) from error
-        solves = f"{best.solved} of {best.validation_tasks} validation tasks"
-        report(Ended("finished", f"exported {best.name}, which solves {solves}"))
 
 
 def launch(run: RunFolder) -> Popen[bytes]:

@@ -23,20 +23,25 @@ def mean_seconds(sources, fields):
     """On a series that starts with no indicator ready."""
     series = Series(fields)
     costs = Costs.of_protocol(series)
-    return seconds(lambda: [verify(source, series, costs) for source in sources]) / len(sources)
+    return seconds(lambda: [verify(each, series, costs).passed for each in sources]) / len(sources)
 
 
 def rows():
-    sources = [each.program for each in drawn("stratlite", STRATEGIES)]
+    drawn_sources = [each.program for each in drawn("stratlite", 3 * STRATEGIES)]
+    sources = [each for each in drawn_sources if "repeat" not in each][:STRATEGIES]
     fields, programs = (
         synthetic_fields(BARS, seed=1),
         [each.program for each in drawn("prooflite", 500)],
     )
     fuel = prooflite.run(LONG_LOOP, fuel=10**10).fuel_used
     shared = median(lambda: mean_seconds(sources, fields))
-    yield Row(f"{STRATEGIES} strategies on {BARS:,} bars", shared * 1e9 / BARS, "ns a bar", 25)
+    yield Row(
+        f"{STRATEGIES} loop-free strategies on {BARS:,} bars", shared * 1e9 / BARS, "ns a bar", 25
+    )
     alone = statistics.mean(mean_seconds([source], fields) for source in sources)
     yield Row("  each on a fresh series", alone * 1e9 / BARS, "ns a bar")
+    looping = mean_seconds([each for each in drawn_sources if "repeat" in each], fields)
+    yield Row("strategies that loop in every bar", looping * 1e9 / BARS, "ns a bar")
     loop = median(lambda: seconds(lambda: prooflite.run(LONG_LOOP, fuel=fuel)))
     yield Row("a long prooflite loop", loop * 1e9 / fuel, "ns a fuel", 2.5)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss

@@ -14,7 +14,7 @@ from languages.record import Conditions
 from litetui.conversion.resolve import resolve
 from litetui.curriculum.validation import validation_tasks
 from litetui.generation.generate import Request, default_model, generate
-from litetui.generation.prompt import MAX_PROGRAM_TOKENS, TEMPERATURE, TOP_K, render_prompt
+from litetui.generation.prompt import MAX_PROGRAM_TOKENS, TEMPERATURE, TOP_K, prompt_segments
 from litetui.generation.sampling import open_model
 
 SPECS, CANDIDATES = 12, 8
@@ -37,7 +37,7 @@ def looping_seconds(path, specs):
         "min_p": 0,
     }
     llama("warm up", max_tokens=2)
-    prompts = [render_prompt("prooflite", spec) for spec in specs]
+    prompts = ["".join(text for text, _ in prompt_segments("prooflite", spec)) for spec in specs]
     return seconds(
         lambda: [llama(p, seed=n, **options) for p in prompts for n in range(CANDIDATES)]
     )

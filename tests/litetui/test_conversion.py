@@ -7,59 +7,28 @@ import peft
 import pytest
 import torch
 import transformers
-from tokenizers import Regex, Tokenizer, pre_tokenizers
+from tokenizers import Tokenizer
 
 from litetui.conversion.export import export
 from litetui.conversion.weights import Adapter
 from litetui.errors import UserError
 from litetui.generation.llama import Context, LlamaModel
-from litetui.generation.prompt import prompt_segments, render_prompt
+from litetui.generation.prompt import prompt_segments
 
 SPEC = "Zoë's 1234 ÷ 5, I'LL say 'so'"
 PROGRAM = 'let x = 100;\n  if x {\n    label "a";\n}\n'
-QWEN_WORDS = r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"  # noqa: E501
-
-
-def random_qwen(kind, tokens_from, folder, is_tied):
-    """As the real one, its heads are wider than its width implies, and its vocabulary is padded."""
-    tokenizer = Tokenizer.from_file(str(tokens_from / "tokenizer.json"))
-    steps = (
-        pre_tokenizers.Split(Regex(QWEN_WORDS), "isolated"),
-        pre_tokenizers.ByteLevel(False, use_regex=False),
-    )
-    tokenizer.pre_tokenizer = pre_tokenizers.Sequence([*steps])
-    sizes = {
-        "hidden_size": 64,
-        "intermediate_size": 96,
-        "num_hidden_layers": 2,
-        "vocab_size": tokenizer.get_vocab_size() + 64,
-    }
-    heads = {"num_attention_heads": 4, "num_key_value_heads": 2} | (
-        {"head_dim": 128} if kind == "qwen3" else {}
-    )
-    rope = {"rope_type": "default", "rope_theta": 1e6}
-    config = transformers.AutoConfig.for_model(
-        kind,
-        **sizes,
-        **heads,
-        rope_parameters=rope,
-        initializer_range=0.1,
-        tie_word_embeddings=is_tied,
-        eos_token_id=2,
-    )
-    transformers.AutoModelForCausalLM.from_config(config).to(torch.bfloat16).save_pretrained(folder)
-    tokenizer.save(str(folder / "tokenizer.json"))
-    return folder
 
 
 @pytest.mark.parametrize("is_lora", [True, False], ids=["merged from LoRA", "fully tuned"])
-@pytest.mark.parametrize("kind", ["llama", "qwen3", "qwen2"])
-def test_llama_cpp_agrees_with_torch_on_tokens_and_logits(tiny_base, monkeypatch, kind, is_lora):
+@pytest.mark.parametrize("kind", ["llama", "qwen3", "qwen2", "llama3"])
+def test_llama_cpp_agrees_with_torch_on_tokens_and_logits(
+    tiny_base, random_model, monkeypatch, kind, is_lora
+):
     torch.manual_seed(0)
-    base = tiny_base if kind == "llama" else random_qwen(kind, tiny_base, Path("base"), is_lora)
+    base = tiny_base if kind == "llama" else random_model(kind, is_tied=is_lora)
     tokens = (
         Tokenizer.from_file(str(base / "tokenizer.json"))
-        .encode(render_prompt("applite", SPEC) + PROGRAM)
+        .encode("".join(text for text, _ in prompt_segments("applite", SPEC)) + PROGRAM)
         .ids
     )
     model = transformers.AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32)

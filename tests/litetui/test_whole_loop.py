@@ -17,9 +17,10 @@ SHORT = replace(
     cold_start_examples=320,
     cold_start_seconds=None,
     rounds=1,
-    tasks_per_round=8,
+    tasks_per_round=12,
     samples_per_task=2,
     validation_tasks=8,
+    validation_samples=1,
 )
 SPEC = "Print the product of 12 and 7."
 

@@ -45,6 +45,10 @@ class ModelPicker(Select[str]):
             self.value = chosen or Select.NULL
         return has_run or bool(chosen)
 
+    def use(self, name: str, language: str) -> None:
+        self._just_named = name
+        self.list_for(language, name)
+
     def model(self, chosen: str | None, language: str) -> Model:
         """Safe to call from any thread."""
         name = chosen or default_model(language)

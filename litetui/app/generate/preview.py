@@ -39,11 +39,11 @@ class Preview(Horizontal):
 
     def show(self, entry: Entry | None, language: Language, conditions: Conditions) -> None:
         if entry is None or isinstance(entry, str):
-            self._text.update(_highlighted(entry or "", language))
+            self._text.update(highlighted(entry or "", language))
             source = None
         else:
             verdict = plain(f"\n\n{entry.verdict}", STYLES[entry.status])
-            self._text.update(_highlighted(source := entry.source, language) + verdict)
+            self._text.update(highlighted(source := entry.source, language) + verdict)
         if source != self._previewed:
             self._previewed = source
             for view in self._views.values():
@@ -67,7 +67,7 @@ class Preview(Horizontal):
             self._views[language.name].display = source == self._previewed
 
 
-def _highlighted(source: str, language: Language) -> Content:
+def highlighted(source: str, language: Language) -> Content:
     lines = []
     for text in source.rstrip().split("\n")[:_MOST_LINES]:
         line = plain(text[:2000])

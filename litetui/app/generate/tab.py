@@ -103,6 +103,11 @@ class GenerateTab(WorkTab):
         self._suit_language()
         self._spec.focus()
 
+    def use_model(self, name: str, language: str) -> None:
+        self._languages.value = language
+        self.models.use(name, language)
+        self._suit_language()
+
     def action_cancel(self) -> None:
         if self._progress:
             self._progress.cancel.set()

@@ -1,0 +1,1 @@
+"""The model in training. Nothing outside this package imports torch."""

@@ -1,0 +1,155 @@
+"""What a run is taught, practises and is validated on, under each kind of reward."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import cycle, islice
+from random import Random
+from typing import Protocol
+
+import languages
+from languages.rewards import Task
+from litetui.curriculum.tasks import Example, examples, style_examples, task_families, tasks
+from litetui.curriculum.validation import validation_tasks
+from litetui.generation.prompt import TEMPERATURE
+from litetui.training.attempts import Attempt, Lesson
+from litetui.training.inputs import Inputs
+from litetui.training.judging import (
+    Exercise,
+    admit_by_style,
+    admit_by_task,
+    style_exercise,
+    task_exercise,
+)
+from litetui.training.settings import Settings
+
+# How often the cold start goes over what the user brought.
+_OWN_PASSES = 3
+# Of this many own tasks or more, one in five is validated on and never taught.
+_FEWEST_TO_SPLIT, _SPLIT = 20, 5
+# Even what is mastered comes up now and then.
+_MOST_SKIPPED = 0.9
+
+
+class Course(Protocol):
+    # For practice. Validation samples as `generate` does.
+    temperature: float
+
+    def admit(self, attempts: Sequence[Attempt]) -> list[Attempt]: ...
+
+    def cold_start(self, random: Random) -> list[Lesson]: ...
+
+    def practice(self, number: int, random: Random, past: Sequence[Attempt]) -> list[Exercise]: ...
+
+    def validation(self) -> list[Exercise]: ...
+
+
+def course_for(settings: Settings, inputs: Inputs) -> Course:
+    return (TaskCourse if settings.reward == "task" else StyleCourse)(settings, inputs)
+
+
+class TaskCourse:
+    temperature = TEMPERATURE
+    admit = staticmethod(admit_by_task)
+
+    def __init__(self, settings: Settings, inputs: Inputs) -> None:
+        self._settings, self._inputs, self._conditions = settings, inputs, inputs.conditions
+        self._families = [task_families(name, settings.families) for name in settings.languages]
+        self._own = [(name, task) for name, own in inputs.tasks.items() for task in own]
+        self._held_back: list[tuple[str, Task]] = []
+        if len(self._own) >= _FEWEST_TO_SPLIT:
+            self._held_back = self._own[_SPLIT - 1 :: _SPLIT]
+            del self._own[_SPLIT - 1 :: _SPLIT]
+
+    def cold_start(self, random: Random) -> list[Lesson]:
+        own = [((name, task.spec), task.ref.strip()) for name, task in self._own]
+        streams = [examples(families, random) for families in self._families]
+        return _cold_start(streams, own, self._settings, self._inputs, random)
+
+    def practice(self, number: int, random: Random, past: Sequence[Attempt]) -> list[Exercise]:
+        skipping, count = _chances_of_skipping(past), self._settings.tasks_per_round
+
+        def is_due(topic: str) -> bool:
+            return random.random() >= skipping[topic]
+
+        own = [
+            task_exercise(name, task, f"{name}/own/{task.id}", self._conditions)
+            for name, task in random.sample(self._own, len(self._own))
+        ]
+        chosen = [*islice((each for each in own if is_due(each.topic)), (count + 1) // 2)]
+        due = [
+            (each for each in examples(families, random) if is_due(_topic(each)))
+            for families in self._families
+        ]
+        drawn = tasks(map(next, cycle(due)), f"round-{number}-")
+        return chosen + [
+            task_exercise(example.language, task, _topic(example), self._conditions)
+            for example, task in islice(drawn, count - len(chosen))
+        ]
+
+    def validation(self) -> list[Exercise]:
+        taught = {task.spec for _, task in self._own}
+        taught |= {spec for own in self._inputs.corpus.values() for (_, spec), _ in own}
+        ours = [
+            (name, task) for name in self._settings.languages for task in validation_tasks(name)
+        ]
+        untaught = [(name, task) for name, task in ours if task.spec not in taught]
+        count = self._settings.validation_tasks
+        chosen = Random(0).sample(untaught, min(len(untaught), count)) + self._held_back[:count]
+        return [
+            task_exercise(name, task, task.tier or "own", self._conditions, is_guarded=False)
+            for name, task in chosen
+        ]
+
+
+class StyleCourse:
+    temperature = 1.0
+    admit = staticmethod(admit_by_style)
+
+    def __init__(self, settings: Settings, inputs: Inputs) -> None:
+        self._settings, self._inputs, self._conditions = settings, inputs, inputs.conditions
+        self._styles = [
+            (name, style)
+            for name in settings.languages
+            for style in languages.find(name).rewards.styles
+        ]
+
+    def cold_start(self, random: Random) -> list[Lesson]:
+        streams = [style_examples(*each, self._conditions, random) for each in self._styles]
+        return _cold_start(streams, [], self._settings, self._inputs, random)
+
+    def practice(self, number: int, random: Random, past: Sequence[Attempt]) -> list[Exercise]:
+        return self._evenly(self._settings.tasks_per_round, is_held_out=False)
+
+    def validation(self) -> list[Exercise]:
+        return self._evenly(self._settings.validation_tasks, is_held_out=True)
+
+    def _evenly(self, count: int, *, is_held_out: bool) -> list[Exercise]:
+        return [
+            style_exercise(name, style, number, self._conditions, is_held_out=is_held_out)
+            for number, (name, style) in enumerate(islice(cycle(self._styles), count))
+        ]
+
+
+def _cold_start(
+    streams: list[Iterator[Example]],
+    own: list[Lesson],
+    settings: Settings,
+    inputs: Inputs,
+    random: Random,
+) -> list[Lesson]:
+    """Adds the user's corpus, and the other languages that the model knew, lest it forget them."""
+    others = [name for name in settings.inherited if name not in settings.languages]
+    streams = streams + [examples(task_families(name), random) for name in others]
+    drawn = islice(map(next, cycle(streams)), settings.cold_start_examples)
+    own = own + [lesson for corpus in inputs.corpus.values() for lesson in corpus]
+    return [((each.language, each.spec), each.program) for each in drawn] + own * _OWN_PASSES
+
+
+def _topic(example: Example) -> str:
+    return f"{example.language}/{example.family}"
+
+
+def _chances_of_skipping(past: Sequence[Attempt]) -> dict[str, float]:
+    tried = Counter(each.topic for each in past)
+    right = Counter(each.topic for each in past if each.rung == "ok")
+    return defaultdict(float, {t: _MOST_SKIPPED * (right[t] / tried[t]) ** 2 for t in tried})

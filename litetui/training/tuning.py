@@ -1,0 +1,47 @@
+"""One pass of fine-tuning, which a kill sets back by a minute or two at most."""
+
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+from litetui.training.attempts import Lesson
+from litetui.training.reporting import Meter
+
+if TYPE_CHECKING:
+    from litetui.policy.policy import Policy
+
+SECONDS_BETWEEN_SAVES = 90.0
+_WARM_UP = 0.04
+_CLOSING_STEPS = 10
+
+
+def fine_tune(
+    policy: "Policy",
+    batches: Sequence[Sequence[Lesson]],
+    rate: float,
+    midway: Path,
+    new_meter: Callable[[float], Meter],
+    seconds: float | None = None,
+) -> float:
+    """Goes on from any `midway`, and is cut short at `seconds`. Gives the closing loss."""
+    policy.forget_momentum()
+    losses, spent = policy.load(midway) if midway.exists() else (list[float](), 0.0)
+    saved = time.monotonic()
+    started = saved - spent
+
+    def progress(steps: float) -> float:
+        """By whichever runs out first, so that a pass which is cut short still ends gently."""
+        return max(steps / len(batches), (time.monotonic() - started) / seconds if seconds else 0)
+
+    meter = new_meter(progress(len(losses)))
+    while (done := progress(len(losses) + 0.5)) < 1 or not losses:
+        scale = max(0.0, min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)))
+        loss, read = policy.learn(batches[len(losses)], rate * scale)
+        losses.append(loss)
+        if time.monotonic() - saved >= SECONDS_BETWEEN_SAVES:
+            policy.save(midway, [losses, time.monotonic() - started], with_optimiser=True)
+            saved = time.monotonic()
+        meter.update(min(progress(len(losses)), 1), read, loss)
+    return fmean(losses[-_CLOSING_STEPS:])
