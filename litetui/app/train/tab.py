@@ -178,7 +178,7 @@ def new_tab(surroundings: Surroundings) -> WorkTab:
 
 def _status(run: RunFolder, state: RunState, running: bool) -> Content:
     if state.finished:
-        return plain(str(state.ended), "$text-success")
+        return plain(str(state.ended), "bold")
     if running:
         return plain(str(state.progress if state.progress and not state.ended else "starting"))
     if state.ended:
