@@ -40,11 +40,15 @@ def known_runs() -> list[RunFolder]:
 
 
 def finished_runs(language: str) -> list[RunFolder]:
-    """The latest to have finished comes first."""
+    """The latest to have finished comes first, but validity runs follow no spec, and come last."""
     # The model is written last, and whole or not at all.
     runs = [
         run
         for run in known_runs()
         if language in run.settings.known_languages and run.model.exists()
     ]
-    return sorted(runs, key=lambda run: run.model.stat().st_mtime, reverse=True)
+    return sorted(
+        runs,
+        key=lambda run: (run.settings.reward == "task", run.model.stat().st_mtime),
+        reverse=True,
+    )
