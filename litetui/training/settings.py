@@ -39,7 +39,7 @@ class Settings:
         return tuple(dict.fromkeys(self.languages + self.inherited))
 
     def learning_rate(self, round_number: int) -> float:
-        first, later = (1e-3, 2e-4) if self.tuning == "lora" else (1e-4, 1e-5)
+        first, later = (1e-3, 3e-4) if self.tuning == "lora" else (1e-4, 1e-5)
         return later if round_number else first / 2 if self.start else first
 
 
