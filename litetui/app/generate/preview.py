@@ -21,7 +21,7 @@ _COLOURS = {
     "builtin": "$text-success",
     "number": "$text-accent",
     "string": "$text-success",
-    "comment": "italic $text-muted",
+    "comment": "italic dim",
 }
 _MOST_LINES = 200
 

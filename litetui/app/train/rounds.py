@@ -12,7 +12,7 @@ from litetui.training.events import Round, RunState, duration
 _RUNGS = {
     "compile": ("░", "$text-error"),
     "run": ("▒", "$text-accent"),
-    "gate": ("▓", "$text-muted"),
+    "gate": ("▓", "$text-primary"),
     "ok": ("█", "$text-success"),
 }
 # What the other columns take.
