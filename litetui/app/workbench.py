@@ -73,7 +73,8 @@ class Workbench(App[None]):
         for notice in self._notices:
             tell(self, notice)
         if self.surroundings.watched:
-            self.call_after_refresh(self.show_tab, "train")
+            # Through our own queue, so that it cannot overlap another change of tab.
+            self.call_after_refresh(self.call_later, self.show_tab, "train")
 
     def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
         active = self._tabs.get(self.query_one(TabbedContent).active)

@@ -59,7 +59,10 @@ def serve():
             def log_message(self, *_):
                 pass
 
-        servers.append(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        class Server(ThreadingHTTPServer):
+            request_queue_size = 128
+
+        servers.append(Server(("127.0.0.1", 0), Handler))
         Thread(target=servers[-1].serve_forever, args=(0.01,), daemon=True).start()
         return f"http://127.0.0.1:{servers[-1].server_port}"
 
