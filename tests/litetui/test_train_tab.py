@@ -48,7 +48,7 @@ async def test_a_watched_run_shows_its_rounds_and_samples_and_generates(tiny_run
         await user.sees("What should the program do?")
         assert user.app.query_one("#model").value == str(tiny_run.checkpoint(1))
         await user.enter("Double 4")
-        await user.sees("print 4", "not checked")
+        await user.sees("print 4", "not checked", "Output")
 
 
 async def test_the_form_takes_the_users_own_files_and_names_a_bad_one(editing):

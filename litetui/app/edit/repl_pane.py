@@ -73,6 +73,9 @@ class ReplPane(Vertical):
         yield self._log
         yield self.line
 
+    def on_resize(self) -> None:
+        self._log.scroll_end(animate=False)
+
     def on_unmount(self) -> None:
         self._interrupted.set()
 
