@@ -112,6 +112,7 @@ class SelfPlay:
                 run.midway(number),
                 partial(self._meter, number, "fine-tuning"),
                 None if number else settings.cold_start_seconds,
+                bool(number or settings.start),
             )
         self._policy.save(run.checkpoint(number), loss)
         return attempts, loss

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 SECONDS_BETWEEN_SAVES = 90.0
 _WARM_UP = 0.04
+# Adam's first steps are full-sized whatever the gradient, and can knock a tuned model off course.
+_GENTLE_STEPS = 5
 _CLOSING_STEPS = 10
 
 
@@ -23,7 +25,8 @@ def fine_tune(
     rate: float,
     midway: Path,
     new_meter: Callable[[float], Meter],
-    seconds: float | None = None,
+    seconds: float | None,
+    is_tuned: bool,
 ) -> float:
     """Goes on from any `midway`, and is cut short at `seconds`. Gives the closing loss."""
     policy.forget_momentum()
@@ -38,6 +41,8 @@ def fine_tune(
     meter = new_meter(progress(len(losses)))
     while (done := progress(len(losses) + 0.5)) < 1 or not losses:
         scale = max(0.0, min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)))
+        if is_tuned:
+            scale *= min(1, (len(losses) + 1) / _GENTLE_STEPS)
         loss, read = policy.learn(batches[len(losses)], rate * scale)
         losses.append(loss)
         if time.monotonic() - saved >= SECONDS_BETWEEN_SAVES:
