@@ -11,7 +11,7 @@ from statistics import median
 
 import languages
 from languages.record import Conditions, Language
-from languages.rewards import CheatFinder, Grader, Score, Style, Task
+from languages.rewards import BadTask, CheatFinder, Grader, Score, Style, Task
 from litetui.training.attempts import Attempt
 
 # So that what is easy cannot crowd out the rest.
@@ -47,7 +47,11 @@ def task_exercise(
 
     @cache
     def prepared() -> Grader:
-        grade = language.rewards.grader(task, conditions)
+        try:
+            grade = language.rewards.grader(task, conditions)
+        except BadTask:
+            # The user's candles lack the volumes, or the bars, that its reference needs.
+            grade = language.rewards.grader(task, Conditions())
         if not is_guarded:
             return grade
         # Only a task that gets a right answer pays for the guard.

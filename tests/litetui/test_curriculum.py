@@ -82,7 +82,8 @@ def test_no_validation_spec_or_kept_out_idea_occurs_in_training(name):
         with suppress(Unmet):
             specs.append(family.draft(random).spec)
     # Without their numbers, so that no draw of other values could match either.
-    assert not {words(task.spec) for task in validation} & {*map(words, specs)}
+    repeated = {words(task.spec) for task in validation} & {*map(words, specs)}
+    assert not repeated
     assert not re.findall(KEPT_OUT, " ".join(specs).lower())
 
 

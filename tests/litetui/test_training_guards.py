@@ -101,6 +101,15 @@ def test_strategies_that_ignore_the_request_are_not_admitted():
     assert task("stratlite", CROSS.format(10, ">")).attempt(CROSS.format(11, ">")).rung == "gate"
 
 
+def test_candles_without_volumes_do_not_stop_a_task_that_reads_them():
+    source = "lookback 1; if volume(0) > volume(1) { signal long; } else { signal flat; }"
+    market = replace(CONDITIONS.market, volume_decimals=None, synthetic=False)
+    exercise = task_exercise(
+        "stratlite", Task("t", "", source), "t", Inputs(market=market).conditions
+    )
+    assert exercise.attempt(source).rung == "ok"
+
+
 def test_profit_is_never_rewarded():
     sources, rewards = (
         [CROSS.format(10, sign) for sign in "<>"],
