@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
+from unicodedata import normalize
 
 import numpy as np
 
@@ -89,6 +90,7 @@ def _corpus(name: str, path: str | Path, conditions: Conditions) -> list[Lesson]
     language, lessons = languages.find(name), []
     for place, record in read_json_lines(path):
         style = text_field(record, "style" if "style" in record else "style_idx", place, "")
+        style = normalize("NFKC", style).strip(" .").lower()
         spec = text_field(record, "spec", place, style and _request_for(style, language))
         source = text_field(record, "source", place).strip()
         if not spec.strip():
@@ -105,7 +107,7 @@ def _corpus(name: str, path: str | Path, conditions: Conditions) -> list[Lesson]
 def _request_for(style: str, language: Language) -> str:
     """One of ours, by its number or the start of its name, or else a new one."""
     for number, ours in enumerate(language.rewards.styles):
-        if style == str(number) or ours.name.startswith(style.lower()):
+        if style == str(number) or ours.name.startswith(style):
             return ours.spec
     return f"Write any {style} program."
 
