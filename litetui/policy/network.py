@@ -1,6 +1,6 @@
 """A base model, loaded for tuning. What is trained is fp32, and is computed under autocast."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,8 @@ from litetui.errors import UserError
 from litetui.policy.attention import IMPLEMENTATION, Layout
 from litetui.policy.device import working_type
 from litetui.training.settings import LORA_RANK, LORA_SCALE
+
+_USUAL_ROWS = 64
 
 
 class Network:
@@ -38,12 +40,12 @@ class Network:
             )
             # This changes `model` in place, and keeps the adapters in fp32.
             whole = peft.get_peft_model(whole, adapters)
-        self._adapted: list[Any] = [
-            each for each in whole.modules() if isinstance(each, peft.tuners.lora.Linear)
-        ]
-        for layer in self._adapted:
+        kind = peft.tuners.lora.Linear if is_lora else torch.nn.Linear
+        layers: list[Any] = [each for each in self.model.model.modules() if isinstance(each, kind)]
+        for layer in layers if is_lora else ():
             # Autocast would only cast the input back again.
             layer.cast_input_dtype_enabled = False
+        self._linear: list[Any] = [*layers, self.model.lm_head]
         # By the names that they have in a checkpoint.
         self.trained: dict[str, Tensor] = {
             name.replace(".default", ""): weight
@@ -69,19 +71,18 @@ class Network:
 
     @contextmanager
     def for_sampling(self) -> Iterator[None]:
-        """Folds the adapters into a copy of their layers, which then run as plain ones."""
-        originals = [layer.base_layer.weight.data for layer in self._adapted]
+        """Each linear layer runs on a fixed copy of its weights, with any adapter folded in."""
         with torch.no_grad():
             try:
-                for layer, original in zip(self._adapted, originals, strict=True):
-                    merged = original + layer.get_delta_weight("default")
-                    layer.base_layer.weight.data = merged.to(original.dtype)
-                    layer.forward = layer.base_layer.forward
+                for layer in self._linear:
+                    weight = layer.weight
+                    if isinstance(layer, peft.tuners.lora.Linear):
+                        weight = weight + layer.get_delta_weight("default")
+                    layer.forward = _fixed_linear(weight.to(self.dtype), layer.bias)
                 with self.autocast():
                     yield
             finally:
-                for layer, original in zip(self._adapted, originals, strict=True):
-                    layer.base_layer.weight.data = original
+                for layer in self._linear:
                     vars(layer).pop("forward", None)
 
     def take(self, tensors: Mapping[str, Tensor], source: Path) -> None:
@@ -89,6 +90,14 @@ class Network:
             if name not in tensors or tensors[name].shape != weight.shape:
                 raise UserError(f"{source} is a checkpoint of another model")
             weight.data.copy_(tensors[name])
+
+
+def _fixed_linear(weight: Tensor, bias: Tensor | None) -> Callable[[Tensor], Tensor]:
+    if weight.is_cpu and weight.dtype is torch.float32 and torch.backends.mkldnn.is_available():
+        # Laid out for oneDNN once, as torch.compile would. On a few rows it is twice as fast.
+        packed = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
+        return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, packed, bias, "none", [], "")
+    return lambda rows: torch.nn.functional.linear(rows, weight, bias)
 
 
 def _as_one(weights: list[Tensor]) -> Tensor:
