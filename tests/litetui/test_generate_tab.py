@@ -1,10 +1,14 @@
+import asyncio
 import json
 import os
 import signal
 from threading import Event
 
+import pytest
+from textual.app import App
 from textual.widgets import Input, Select
 
+from litetui.app.views import view_for
 from litetui.places import home
 
 COUNTER = 'state n = 0; label "Count: " + n; button "Add" { n = n + 1; }'
@@ -71,3 +75,14 @@ async def test_a_recorded_script_becomes_the_check_and_a_bad_model_is_a_message(
         await choose(user, "[b]missing.gguf", "applite")
         await user.enter("x")
         await user.sees("[b]missing.gguf is no run")
+
+
+@pytest.mark.parametrize("turns", range(5))
+async def test_quitting_while_a_preview_is_half_built_is_clean(turns):
+    app = App()
+    async with app.run_test():
+        app.mount(view_for("prooflite"))
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        app.exit()
+    assert app.return_code == 0

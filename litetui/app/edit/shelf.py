@@ -13,6 +13,7 @@ from textual.widgets import Select, Static, TextArea
 import languages
 from languages.record import Language
 from litetui.app.edit.document_pane import DocumentPane
+from litetui.app.picker import Picker
 from litetui.app.plain import complain, plain, tell
 from litetui.app.surroundings import Surroundings
 from litetui.app.tab import WorkTab
@@ -41,7 +42,7 @@ class Shelf(WorkTab):
         # Made when first shown, so that only one language is loaded for the first frame.
         self._panes = {self.current: DocumentPane(self.current, surroundings)}
         self._listed = self._choices()
-        self._picker = Select(self._listed, allow_blank=False, compact=True)
+        self._picker = Picker(self._listed, allow_blank=False, compact=True)
         self._tip = f"Type here, or {key('show_generate')} to describe a program"
         self._is_keeping_soon = self._has_complained = False
 

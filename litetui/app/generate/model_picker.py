@@ -7,6 +7,7 @@ from textual.content import Content
 from textual.widgets import Select
 
 from litetui.app.file_dialog import AskFile, FileField
+from litetui.app.picker import Picker
 from litetui.app.plain import plain
 from litetui.generation.generate import default_model
 from litetui.generation.sampling import Model, open_model
@@ -17,7 +18,7 @@ _OTHER = "\0other"
 _MOST_REMEMBERED = 8
 
 
-class ModelPicker(Select[str]):
+class ModelPicker(Picker[str]):
     def __init__(self) -> None:
         super().__init__([], prompt="model: the latest finished run", compact=True, id="model")
         self._others, self._language = History("models"), ""

@@ -20,6 +20,7 @@ from litetui.app.generate.candidate_list import STYLES, CandidateList, Entry
 from litetui.app.generate.model_picker import ModelPicker
 from litetui.app.generate.preview import Preview
 from litetui.app.keys import bindings
+from litetui.app.picker import Picker
 from litetui.app.plain import complaining, plain, tell
 from litetui.app.surroundings import Surroundings
 from litetui.app.tab import WorkTab
@@ -65,7 +66,7 @@ class GenerateTab(WorkTab):
     def __init__(self, surroundings: Surroundings) -> None:
         super().__init__()
         self._surroundings = surroundings
-        self._languages = Select(
+        self._languages = Picker(
             [(n, n) for n in languages.NAMES], allow_blank=False, compact=True, id="language"
         )
         self.models, self.candidates, self._preview = ModelPicker(), CandidateList(), Preview()

@@ -14,6 +14,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Button, Input, Select, Static
 
 import languages
+from litetui.app.picker import Picker
 from litetui.app.plain import complaining, plain
 from litetui.app.surroundings import Surroundings
 from litetui.errors import UserError, describe
@@ -48,9 +49,9 @@ class RunForm(VerticalGroup):
         names = [(name, (name,)) for name in languages.NAMES] + [("all three", languages.NAMES)]
         rewards = [("right answers", "task"), ("any valid program", "validity")]
         with Horizontal(classes="tools"):
-            yield Select(names, allow_blank=False, compact=True, id="languages")
-            yield Select(rewards, allow_blank=False, compact=True, id="reward")
-            yield Select(
+            yield Picker(names, allow_blank=False, compact=True, id="languages")
+            yield Picker(rewards, allow_blank=False, compact=True, id="reward")
+            yield Picker(
                 [("quick", True), ("full", False)], allow_blank=False, compact=True, id="quick"
             )
             yield Button("More…", id="more", compact=True)

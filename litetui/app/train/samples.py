@@ -12,6 +12,7 @@ from textual.widgets import OptionList, Select, Static
 import languages
 from languages.record import RUNGS
 from litetui.app.generate.preview import highlighted
+from litetui.app.picker import Picker
 from litetui.app.plain import plain
 from litetui.training.attempts import Attempt
 
@@ -34,7 +35,7 @@ class SampleBrowser(ModalScreen[None]):
         choices = [(f"{name} ({len(group)})", name) for name, group in self._groups.items()]
         with Horizontal(classes="tools"):
             yield Static(plain(f" {self._title}", "bold"))
-            yield Select(choices, allow_blank=False, compact=True)
+            yield Picker(choices, allow_blank=False, compact=True)
         with Horizontal():
             yield OptionList(id="samples", classes="framed")
             with VerticalScroll(classes="framed") as frame:

@@ -13,6 +13,7 @@ from textual.widgets import Button, DataTable, ProgressBar, Select, Sparkline, S
 
 from litetui.app.dialogs import Page
 from litetui.app.keys import bindings
+from litetui.app.picker import Picker
 from litetui.app.plain import complaining, plain
 from litetui.app.surroundings import Surroundings
 from litetui.app.tab import WorkTab
@@ -39,7 +40,7 @@ class TrainTab(WorkTab):
     def __init__(self, surroundings: Surroundings) -> None:
         super().__init__()
         self._surroundings = surroundings
-        self._runs = Select[RunFolder]([], prompt="no run chosen", compact=True, id="run")
+        self._runs = Picker[RunFolder]([], prompt="no run chosen", compact=True, id="run")
         self._rounds, self._loss = RoundTable(), Sparkline()
         self._state, self._state_of = RunState(), self._runs.selection
 

@@ -9,6 +9,7 @@ from languages.prooflite.bundled_host import BundledHost
 from languages.prooflite.hosts import read_table
 from languages.prooflite.language import ProofOutcome
 from languages.record import Conditions, Outcome
+from litetui.app.picker import Picker
 from litetui.app.plain import plain
 from litetui.app.surroundings import Surroundings
 from litetui.app.views.base import OutcomeView
@@ -24,7 +25,7 @@ class View(OutcomeView):
         super().__init__()
         self._output, self._effects = Lines("output"), Static(id="effects")
         choices = [("no host: it can only print", False), ("the bundled host", True)]
-        self._picker = Select(choices, allow_blank=False, compact=True)
+        self._picker = Picker(choices, allow_blank=False, compact=True)
         self._hosted = self._effects.display = False
 
     def compose(self) -> ComposeResult:
