@@ -28,6 +28,8 @@ _OWN_PASSES = 3
 _FEWEST_TO_SPLIT, _SPLIT = 20, 5
 # Even what is mastered comes up now and then.
 _MOST_SKIPPED = 0.9
+# With less skill than this, each task is the shortest of a few.
+_SKILL_FOR_ANY_TASK, _MOST_DRAWS = 0.4, 6
 
 
 class Course(Protocol):
@@ -38,7 +40,10 @@ class Course(Protocol):
 
     def cold_start(self, random: Random) -> list[Lesson]: ...
 
-    def practice(self, number: int, random: Random, past: Sequence[Attempt]) -> list[Exercise]: ...
+    def practice(
+        self, number: int, random: Random, past: Sequence[Attempt], skill: float
+    ) -> list[Exercise]:
+        """`skill` is the share of its latest validation samples that the model got right."""
 
     def validation(self) -> list[Exercise]: ...
 
@@ -65,7 +70,9 @@ class TaskCourse:
         streams = [examples(families, random) for families in self._families]
         return _cold_start(streams, own, self._settings, self._inputs, random)
 
-    def practice(self, number: int, random: Random, past: Sequence[Attempt]) -> list[Exercise]:
+    def practice(
+        self, number: int, random: Random, past: Sequence[Attempt], skill: float
+    ) -> list[Exercise]:
         skipping, count = _chances_of_skipping(past), self._settings.tasks_per_round
 
         def is_due(topic: str) -> bool:
@@ -77,7 +84,7 @@ class TaskCourse:
         ]
         chosen = [*islice((each for each in own if is_due(each.topic)), (count + 1) // 2)]
         due = [
-            (each for each in examples(families, random) if is_due(_topic(each)))
+            _within_reach((e for e in examples(families, random) if is_due(_topic(e))), skill)
             for families in self._families
         ]
         drawn = tasks(map(next, cycle(due)), f"round-{number}-")
@@ -117,7 +124,9 @@ class StyleCourse:
         streams = [style_examples(*each, self._conditions, random) for each in self._styles]
         return _cold_start(streams, [], self._settings, self._inputs, random)
 
-    def practice(self, number: int, random: Random, past: Sequence[Attempt]) -> list[Exercise]:
+    def practice(
+        self, number: int, random: Random, past: Sequence[Attempt], skill: float
+    ) -> list[Exercise]:
         return self._evenly(self._settings.tasks_per_round, is_held_out=False)
 
     def validation(self) -> list[Exercise]:
@@ -143,6 +152,13 @@ def _cold_start(
     drawn = islice(map(next, cycle(streams)), settings.cold_start_examples)
     own = own + [lesson for corpus in inputs.corpus.values() for lesson in corpus]
     return [((each.language, each.spec), each.program) for each in drawn] + own * _OWN_PASSES
+
+
+def _within_reach(stream: Iterator[Example], skill: float) -> Iterator[Example]:
+    """A weak model fails nearly every long task, and a failure teaches it nothing."""
+    draws = round(min(_SKILL_FOR_ANY_TASK / skill, _MOST_DRAWS)) if skill else _MOST_DRAWS
+    while drawn := [*islice(stream, max(1, draws))]:
+        yield min(drawn, key=lambda each: len(each.spec) + len(each.program))
 
 
 def _topic(example: Example) -> str:

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, partial
 from random import Random
+from statistics import fmean
 
 from languages.record import RUNGS
 from litetui.conversion.architecture import Architecture
@@ -142,7 +143,9 @@ class SelfPlay:
         run, course, random = self._run, self._course, self._random("practice", number)
         self._report(Progress(f"{round_name(number)}: drawing tasks"))
         past = [each for before in range(1, number) for each in run.pool("round", before)]
-        exercises, k = course.practice(number, random, past), self._settings.samples_per_task
+        validated = [each.rung == "ok" for each in run.pool("validation", number - 1)]
+        skill = fmean(validated) if validated else 1.0
+        exercises, k = course.practice(number, random, past, skill), self._settings.samples_per_task
         attempts = course.admit(self._attempt(exercises, k, course.temperature, "round", number))
         run.save_pool("round", number, attempts)
         if not (admitted := [each.lesson for each in attempts if each.admitted]):

@@ -126,13 +126,22 @@ def test_samples_go_to_what_is_not_yet_mastered():
     course = TaskCourse(
         Settings(("prooflite",), families="digits/*", tasks_per_round=150), Inputs()
     )
-    topics = sorted({each.topic for each in course.practice(1, Random(0), [])})
+    topics = sorted({each.topic for each in course.practice(1, Random(0), [], 1.0)})
     past = [replace(task().attempt(SUM), topic=topic) for topic in topics[::2]]
 
     def mastered(past):
-        return sum(each.topic in topics[::2] for each in course.practice(2, Random(1), past))
+        return sum(each.topic in topics[::2] for each in course.practice(2, Random(1), past, 1.0))
 
     assert 0 < mastered(past) < mastered([]) / 2
+
+
+def test_a_weak_model_practises_on_shorter_tasks():
+    course = TaskCourse(Settings(("prooflite",), families="digits/*", tasks_per_round=40), Inputs())
+    weak, middling, strong = (
+        sum(len(each.spec) for each in course.practice(1, Random(0), [], skill))
+        for skill in (0.0, 0.2, 1.0)
+    )
+    assert weak < middling < strong
 
 
 def test_what_is_validated_on_is_never_taught():
@@ -141,7 +150,7 @@ def test_what_is_validated_on_is_never_taught():
     ours = TaskCourse(settings, Inputs()).validation()[0].spec
     course = TaskCourse(settings, Inputs({"prooflite": [*own, Task("x", ours, SUM)]}))
     taught = {spec for (_, spec), _ in course.cold_start(Random(0))}
-    taught |= {each.spec for each in course.practice(1, Random(0), [])}
+    taught |= {each.spec for each in course.practice(1, Random(0), [], 1.0)}
     validated = {each.spec for each in course.validation()}
     assert (ours in taught, "Double 4" in validated, taught & validated) == (True, True, set())
 
