@@ -70,4 +70,4 @@ def preset(*, is_quick: bool, has_gpu: bool, reward: str = "task") -> Settings:
     if reward == "task":
         return settings
     # Validity is so easy that a full cold start would leave self-play nothing to teach.
-    return replace(settings, reward="validity", cold_start_examples=16 * settings.examples_per_step)
+    return replace(settings, reward="validity", cold_start_examples=32 * settings.examples_per_step)
