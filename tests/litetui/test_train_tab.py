@@ -44,9 +44,11 @@ async def test_a_watched_run_shows_its_rounds_and_samples_and_generates(tiny_run
         await user.sees("pass@1 by round")
         await user.press("escape")
         user.app.query_one("RoundTable").focus()
-        await user.press("up", "ctrl+g")
+        # The selected round would use the exported model instead.
+        other = 0 if tiny_run.state().selected.number == 1 else 1
+        await user.press(*["up"] * (2 - other), "ctrl+g")
         await user.sees("What should the program do?")
-        assert user.app.query_one("#model").value == str(tiny_run.checkpoint(1))
+        assert user.app.query_one("#model").value == str(tiny_run.checkpoint(other))
         await user.enter("Double 4")
         await user.sees("print 4", "not checked", "Output")
 
