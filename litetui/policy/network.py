@@ -12,11 +12,10 @@ import transformers
 from torch import Tensor
 
 from litetui.errors import UserError
+from litetui.policy import integers
 from litetui.policy.attention import IMPLEMENTATION, Layout
 from litetui.policy.device import working_type
 from litetui.training.settings import LORA_RANK, LORA_SCALE
-
-_USUAL_ROWS = 64
 
 
 class Network:
@@ -42,10 +41,8 @@ class Network:
             whole = peft.get_peft_model(whole, adapters)
         kind = peft.tuners.lora.Linear if is_lora else torch.nn.Linear
         layers: list[Any] = [each for each in self.model.model.modules() if isinstance(each, kind)]
-        for layer in layers if is_lora else ():
-            # Autocast would only cast the input back again.
-            layer.cast_input_dtype_enabled = False
         self._linear: list[Any] = [*layers, self.model.lm_head]
+        self._is_rounded = integers.is_quicker(device, self.dtype)
         # By the names that they have in a checkpoint.
         self.trained: dict[str, Tensor] = {
             name.replace(".default", ""): weight
@@ -53,6 +50,12 @@ class Network:
             if weight.requires_grad
         }
         self.weights = _as_one([*self.trained.values()])
+        if is_lora:
+            for layer in self._linear:
+                # Autocast would only cast the input back again.
+                layer.cast_input_dtype_enabled = False
+                if self._is_rounded:
+                    layer.forward = integers.adapted_layer(layer.weight, layer.bias, *_pair(layer))
 
     def hidden(self, tokens: Sequence[int], layout: Layout) -> Tensor:
         row = torch.tensor([tokens], device=self.device)
@@ -72,18 +75,20 @@ class Network:
     @contextmanager
     def for_sampling(self) -> Iterator[None]:
         """Each linear layer runs on a fixed copy of its weights, with any adapter folded in."""
+        usual = [layer.forward for layer in self._linear]
+        fixed = integers.fixed_layer if self._is_rounded else _fixed_layer
         with torch.no_grad():
             try:
                 for layer in self._linear:
                     weight = layer.weight
                     if isinstance(layer, peft.tuners.lora.Linear):
                         weight = weight + layer.get_delta_weight("default")
-                    layer.forward = _fixed_linear(weight.to(self.dtype), layer.bias)
+                    layer.forward = fixed(weight.to(self.dtype), layer.bias)
                 with self.autocast():
                     yield
             finally:
-                for layer in self._linear:
-                    vars(layer).pop("forward", None)
+                for layer, forward in zip(self._linear, usual, strict=True):
+                    layer.forward = forward
 
     def take(self, tensors: Mapping[str, Tensor], source: Path) -> None:
         for name, weight in self.trained.items():
@@ -92,11 +97,13 @@ class Network:
             weight.data.copy_(tensors[name])
 
 
-def _fixed_linear(weight: Tensor, bias: Tensor | None) -> Callable[[Tensor], Tensor]:
-    if weight.is_cpu and weight.dtype is torch.float32 and torch.backends.mkldnn.is_available():
-        # Laid out for oneDNN once, as torch.compile would. On a few rows it is twice as fast.
-        packed = torch.ops.mkldnn._reorder_linear_weight(weight, _USUAL_ROWS)
-        return lambda rows: torch.ops.mkldnn._linear_pointwise(rows, packed, bias, "none", [], "")
+def _pair(layer: Any) -> tuple[Tensor | None, Tensor | None]:
+    if not hasattr(layer, "lora_A"):
+        return None, None
+    return layer.lora_A["default"].weight, layer.lora_B["default"].weight
+
+
+def _fixed_layer(weight: Tensor, bias: Tensor | None) -> Callable[[Tensor], Tensor]:
     return lambda rows: torch.nn.functional.linear(rows, weight, bias)
 
 

@@ -7,8 +7,9 @@ compute, so they need nothing but the base model.
 import json
 import math
 from collections.abc import Callable, Sequence
+from operator import truediv
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import safetensors.torch
 import torch
@@ -28,6 +29,14 @@ Prompt = tuple[str, str]
 _OPTIMISER = "optimiser."
 
 
+class Step(NamedTuple):
+    # For each token taught: over the batch, and in each example.
+    loss: float
+    losses: list[float]
+    # How many it read.
+    tokens: int
+
+
 class Policy:
     def __init__(self, base: str, is_lora: bool = True, seed: int = 0) -> None:
         self.team, folder = Team(), fetch_model(base)
@@ -44,20 +53,21 @@ class Policy:
     def forget_momentum(self) -> None:
         self._optimiser = torch.optim.AdamW([self._weights], weight_decay=0.0, fused=True)
 
-    def learn(self, examples: Sequence[tuple[Prompt, str]], rate: float) -> tuple[float, int]:
-        """One step. Gives the loss, and how many tokens it read."""
+    def learn(self, examples: Sequence[tuple[Prompt, str]], rate: float) -> Step:
         lessons = [
             (self._encode(prompt), [*self._tokens(program), self._end])
             for prompt, program in examples
         ]
-        loss: float = self._everyone("find_gradient", lessons)
+        sums, counts = self._everyone("find_gradient", lessons), [len(a) for _, a in lessons]
+        loss = sum(sums) / sum(counts)
         norm = torch.nn.utils.clip_grad_norm_(self._weights, 1.0)
         if not math.isfinite(loss + norm.item()):
             raise UserError("the loss is no longer a number; the last checkpoint is intact")
         self._optimiser.param_groups[0]["lr"] = rate
         self._optimiser.step()
         self._everyone("share_weights")
-        return loss, sum(len(prompt) + len(answer) for prompt, answer in lessons)
+        read = sum(len(prompt) + len(answer) for prompt, answer in lessons)
+        return Step(loss, [*map(truediv, sums, counts)], read)
 
     def sample(
         self,

@@ -56,27 +56,28 @@ class Shard:
         written = self._shrinking("rows", attempt) if ours else []
         return [tokens for part in team.gathered(written) for tokens in part]
 
-    def find_gradient(self, lessons: Sequence[Lesson]) -> float:
-        """Of the mean loss over all that the whole team is taught, which it gives."""
+    def find_gradient(self, lessons: Sequence[Lesson]) -> list[float]:
+        """Of the mean loss over all that the whole team is taught. Gives each lesson's sum."""
         team, gradient = self._team, self.network.weights.grad
         assert gradient is not None
         taught = sum(len(answer) for _, answer in lessons)
 
         def attempt(tokens: int) -> torch.Tensor:
             gradient.zero_()
-            total = torch.zeros((), device=team.device)
+            sums = torch.zeros(len(lessons), device=team.device)
+            ours = sums[team.rank :: team.size]
             for part in _parts(lessons[team.rank :: team.size], tokens):
-                loss = self._summed_loss(part) / taught
-                loss.backward()
-                total += loss.detach()
-            return total
+                losses = self._losses(part)
+                (losses.sum() / taught).backward()
+                ours[: len(part)], ours = losses.detach(), ours[len(part) :]
+            return sums
 
-        total = self._shrinking("tokens", attempt)
+        sums = self._shrinking("tokens", attempt)
         team.add_up(gradient)
-        team.add_up(total)
-        return total.item()
+        team.add_up(sums)
+        return sums.tolist()
 
-    def _summed_loss(self, lessons: Sequence[Lesson]) -> torch.Tensor:
+    def _losses(self, lessons: Sequence[Lesson]) -> torch.Tensor:
         network, rows = self.network, [prompt + answer[:-1] for prompt, answer in lessons]
         ends = accumulate(map(len, rows))
         asked = [
@@ -88,7 +89,8 @@ class Shard:
             hidden = network.hidden([token for row in rows for token in row], layout)
             # The output layer is the widest by far, so only the answers go through it.
             logits = network.logits(hidden[asked])
-        return torch.nn.functional.cross_entropy(logits.float(), answers, reduction="sum")
+        losses = torch.nn.functional.cross_entropy(logits.float(), answers, reduction="none")
+        return torch.stack([each.sum() for each in losses.split([len(a) for _, a in lessons])])
 
     def _rows_that_fit(self, length: int) -> int:
         network, free = self.network, free_bytes(self.network.device)

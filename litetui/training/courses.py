@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from random import Random
 from typing import Protocol
 
 import languages
-from languages.rewards import Task
+from languages.record import Conditions
+from languages.rewards import Style, Task
+from litetui.curriculum.families import Family
 from litetui.curriculum.tasks import Example, examples, style_examples, task_families, tasks
 from litetui.curriculum.validation import validation_tasks
 from litetui.generation.prompt import TEMPERATURE
@@ -21,9 +23,12 @@ from litetui.training.judging import (
     task_exercise,
 )
 from litetui.training.settings import Settings
+from litetui.training.syllabus import Material
 
 # How often the cold start goes over what the user brought.
 _OWN_PASSES = 3
+# One in this many of its examples answers an open-ended request for a style.
+_EXAMPLES_PER_STYLED = 16
 # Of this many own tasks or more, one in five is validated on and never taught.
 _FEWEST_TO_SPLIT, _SPLIT = 20, 5
 # Even what is mastered comes up now and then.
@@ -38,7 +43,7 @@ class Course(Protocol):
 
     def admit(self, attempts: Sequence[Attempt]) -> list[Attempt]: ...
 
-    def cold_start(self, random: Random) -> list[Lesson]: ...
+    def cold_start(self, random: Random) -> Material: ...
 
     def practice(
         self, number: int, random: Random, past: Sequence[Attempt], skill: float
@@ -65,10 +70,14 @@ class TaskCourse:
             self._held_back = self._own[_SPLIT - 1 :: _SPLIT]
             del self._own[_SPLIT - 1 :: _SPLIT]
 
-    def cold_start(self, random: Random) -> list[Lesson]:
+    def cold_start(self, random: Random) -> Material:
+        settings, count = self._settings, self._settings.cold_start_examples
         own = [((name, task.spec), task.ref.strip()) for name, task in self._own]
-        streams = [examples(families, random) for families in self._families]
-        return _cold_start(streams, own, self._settings, self._inputs, random)
+        # On the sample candles, since the user's may be too few for a style.
+        styled = _styled(settings, Inputs().conditions, random) if settings.families == "*" else ()
+        lessons = [*islice(styled, count // _EXAMPLES_PER_STYLED)]
+        families = [*chain(*self._families), *_inherited_families(settings)]
+        return Material(lessons + _repeated(own, self._inputs), families, count - len(lessons))
 
     def practice(
         self, number: int, random: Random, past: Sequence[Attempt], skill: float
@@ -114,15 +123,13 @@ class StyleCourse:
 
     def __init__(self, settings: Settings, inputs: Inputs) -> None:
         self._settings, self._inputs, self._conditions = settings, inputs, inputs.conditions
-        self._styles = [
-            (name, style)
-            for name in settings.languages
-            for style in languages.find(name).rewards.styles
-        ]
+        self._styles = _styles(settings)
 
-    def cold_start(self, random: Random) -> list[Lesson]:
-        streams = [style_examples(*each, self._conditions, random) for each in self._styles]
-        return _cold_start(streams, [], self._settings, self._inputs, random)
+    def cold_start(self, random: Random) -> Material:
+        count, others = self._settings.cold_start_examples, _inherited_families(self._settings)
+        reminders = count // 4 if others else 0
+        styled = islice(_styled(self._settings, self._conditions, random), count - reminders)
+        return Material([*styled, *_repeated([], self._inputs)], others, reminders)
 
     def practice(
         self, number: int, random: Random, past: Sequence[Attempt], skill: float
@@ -139,19 +146,24 @@ class StyleCourse:
         ]
 
 
-def _cold_start(
-    streams: list[Iterator[Example]],
-    own: list[Lesson],
-    settings: Settings,
-    inputs: Inputs,
-    random: Random,
-) -> list[Lesson]:
-    """Adds the user's corpus, and the other languages that the model knew, lest it forget them."""
+def _styles(settings: Settings) -> list[tuple[str, Style]]:
+    return [(n, style) for n in settings.languages for style in languages.find(n).rewards.styles]
+
+
+def _styled(settings: Settings, conditions: Conditions, random: Random) -> Iterator[Lesson]:
+    streams = [style_examples(*each, conditions, random) for each in _styles(settings)]
+    return (((each.language, each.spec), each.program) for each in map(next, cycle(streams)))
+
+
+def _inherited_families(settings: Settings) -> list[Family]:
+    """Of the other languages that the model knew, lest it forget them."""
     others = [name for name in settings.inherited if name not in settings.languages]
-    streams = streams + [examples(task_families(name), random) for name in others]
-    drawn = islice(map(next, cycle(streams)), settings.cold_start_examples)
-    own = own + [lesson for corpus in inputs.corpus.values() for lesson in corpus]
-    return [((each.language, each.spec), each.program) for each in drawn] + own * _OWN_PASSES
+    return [family for name in others for family in task_families(name)]
+
+
+def _repeated(own: list[Lesson], inputs: Inputs) -> list[Lesson]:
+    """With the user's corpus."""
+    return [*own, *chain(*inputs.corpus.values())] * _OWN_PASSES
 
 
 def _within_reach(stream: Iterator[Example], skill: float) -> Iterator[Example]:

@@ -28,6 +28,7 @@ from litetui.training.reporting import Meter, Report
 from litetui.training.run_folder import RunFolder
 from litetui.training.settings import LORA_SCALE
 from litetui.training.standing import fuel_spectrum, validation_of, warnings_for
+from litetui.training.syllabus import Material, Syllabus
 from litetui.training.tuning import fine_tune
 
 # A pool is saved after this many samples from each process: a few minutes' worth at most.
@@ -100,21 +101,24 @@ class SelfPlay:
 
     def practise_and_learn(self, number: int) -> tuple[list[Attempt], float | None]:
         run, settings = self._run, self._settings
-        attempts, lessons = self._practise(number) if number else ([], self._cold_start())
+        attempts, lessons = self._practise(number) if number else ([], [])
         if run.checkpoint(number).exists():
             return attempts, self._policy.load(run.checkpoint(number))
-        self._random("order", number).shuffle(lessons)
-        size, loss = settings.examples_per_step, None
-        if lessons:
+        random, loss = self._random("order", number), None
+        material = Material(lessons) if number else self._course.cold_start(random)
+        syllabus = Syllabus(material, settings.examples_per_step, random)
+        if syllabus.steps:
             loss = fine_tune(
                 self._policy,
-                [lessons[first : first + size] for first in range(0, len(lessons), size)],
+                syllabus,
                 settings.learning_rate(number),
                 run.midway(number),
                 partial(self._meter, number, "fine-tuning"),
                 None if number else settings.cold_start_seconds,
                 bool(number or settings.start),
             )
+        if not number:
+            run.save_cold_start(syllabus.bookmark.taught)
         self._policy.save(run.checkpoint(number), loss)
         return attempts, loss
 
@@ -133,12 +137,6 @@ class SelfPlay:
             else None
         )
 
-    def _cold_start(self) -> list[Lesson]:
-        if not self._run.cold_start.exists():
-            self._report(Progress("cold start: drawing examples"))
-            self._run.save_cold_start(self._course.cold_start(self._random("cold start")))
-        return self._run.cold_start_lessons()
-
     def _practise(self, number: int) -> tuple[list[Attempt], list[Lesson]]:
         run, course, random = self._run, self._course, self._random("practice", number)
         self._report(Progress(f"{round_name(number)}: drawing tasks"))
@@ -153,7 +151,7 @@ class SelfPlay:
                 f"round {number} admitted none of its {len(attempts)} samples, so the model "
                 "needs a longer cold start or easier tasks"
             )
-        earlier = self._cold_start() + [each.lesson for each in past if each.admitted]
+        earlier = run.cold_start_lessons() + [each.lesson for each in past if each.admitted]
         replayed = random.sample(earlier, min(len(earlier), round(len(admitted) * _REPLAYED)))
         return attempts, admitted + replayed
 

@@ -1,13 +1,13 @@
 """One pass of fine-tuning, which a kill sets back by a minute or two at most."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
 
-from litetui.training.attempts import Lesson
 from litetui.training.reporting import Meter
+from litetui.training.syllabus import Bookmark, Syllabus
 
 if TYPE_CHECKING:
     from litetui.policy.policy import Policy
@@ -21,7 +21,7 @@ _CLOSING_STEPS = 10
 
 def fine_tune(
     policy: "Policy",
-    batches: Sequence[Sequence[Lesson]],
+    syllabus: Syllabus,
     rate: float,
     midway: Path,
     new_meter: Callable[[float], Meter],
@@ -30,23 +30,28 @@ def fine_tune(
 ) -> float:
     """Goes on from any `midway`, and is cut short at `seconds`. Gives the closing loss."""
     policy.forget_momentum()
-    losses, spent = policy.load(midway) if midway.exists() else (list[float](), 0.0)
+    losses, spent = list[float](), 0.0
+    if midway.exists():
+        losses, spent, bookmark = policy.load(midway)
+        syllabus.bookmark = Bookmark(**bookmark)
     saved = time.monotonic()
     started = saved - spent
 
     def progress(steps: float) -> float:
         """By whichever runs out first, so that a pass which is cut short still ends gently."""
-        return max(steps / len(batches), (time.monotonic() - started) / seconds if seconds else 0)
+        return max(steps / syllabus.steps, (time.monotonic() - started) / seconds if seconds else 0)
 
     meter = new_meter(progress(len(losses)))
     while (done := progress(len(losses) + 0.5)) < 1 or not losses:
         scale = max(0.0, min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP)))
         if is_tuned:
             scale *= min(1, (len(losses) + 1) / _GENTLE_STEPS)
-        loss, read = policy.learn(batches[len(losses)], rate * scale)
-        losses.append(loss)
+        step = policy.learn(syllabus.next_batch(), rate * scale)
+        syllabus.note(step.losses)
+        losses.append(step.loss)
         if time.monotonic() - saved >= SECONDS_BETWEEN_SAVES:
-            policy.save(midway, [losses, time.monotonic() - started], with_optimiser=True)
+            notes = [losses, time.monotonic() - started, vars(syllabus.bookmark)]
+            policy.save(midway, notes, with_optimiser=True)
             saved = time.monotonic()
-        meter.update(min(progress(len(losses)), 1), read, loss)
+        meter.update(min(progress(len(losses)), 1), step.tokens, step.loss)
     return fmean(losses[-_CLOSING_STEPS:])

@@ -100,9 +100,9 @@ class Baseline:
 def our_round(run):
     from litetui.training import self_play
 
-    batches, fine_tune = [], self_play.fine_tune
-    self_play.fine_tune = lambda policy, given, *rest: (
-        batches.extend(given) or fine_tune(policy, given, *rest)
+    batches, learn = [], self_play.Policy.learn
+    self_play.Policy.learn = lambda policy, batch, rate: (
+        batches.append(batch) or learn(policy, batch, rate)
     )
     with run.claimed():
         play = self_play.SelfPlay(run, lambda _: None)

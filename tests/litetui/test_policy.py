@@ -10,7 +10,7 @@ import transformers
 from litetui.conversion.export import export
 from litetui.conversion.weights import Adapter
 from litetui.errors import UserError
-from litetui.policy import network, policy, sampler, team
+from litetui.policy import integers, network, policy, sampler, team
 from litetui.policy.attention import Packed
 from litetui.policy.device import gauges, hardware
 from litetui.policy.policy import Policy
@@ -34,6 +34,7 @@ def device(request, monkeypatch):
 @pytest.fixture
 def exact(monkeypatch):
     monkeypatch.setattr(network, "working_type", lambda _: torch.float32)
+    monkeypatch.setattr(integers, "is_quicker", lambda *_: False)
     monkeypatch.setattr(policy, "MAX_PROGRAM_TOKENS", 12)
 
 
@@ -78,9 +79,26 @@ def test_packed_loss_is_that_of_each_example_alone(base, device, exact):
         for p, a in lessons
     )
     loss.backward()
-    assert ours.shard.find_gradient(lessons) == pytest.approx(loss.item(), rel=1e-3)
+    assert sum(ours.shard.find_gradient(lessons)) / 8 == pytest.approx(loss.item(), rel=1e-3)
     for name, weight in plain.named_parameters():
         assert torch.allclose(ours.shard.network.trained[name].grad.cpu(), weight.grad, atol=1e-3)
+
+
+@pytest.mark.skipif(
+    not integers.is_quicker(torch.device("cpu"), torch.float32), reason="no 8-bit kernels"
+)
+@pytest.mark.parametrize("width", [96, 100])
+def test_8_bit_layers_follow_fp32_despite_huge_values(width):
+    torch.manual_seed(0)
+    weight, bias, pull = torch.randn(64, width), torch.randn(64), torch.randn(2, 9, 64)
+    trained = [torch.randn(2, 9, width), torch.randn(4, width), torch.randn(64, 4) / 9]
+    trained[0][..., 3] *= 300
+    rows, down, up = (each.requires_grad_() for each in trained)
+    rounded = integers.adapted_layer(weight, bias, down, up)(rows)
+    plain = rows @ (weight + LORA_SCALE * up @ down).T + bias
+    results = ([each, *torch.autograd.grad(each, trained, pull)] for each in (rounded, plain))
+    for ours, exact in zip(*results, strict=True):
+        assert (ours - exact).norm() < 0.03 * exact.norm()
 
 
 def test_a_gpus_way_of_attending_agrees_with_a_processors():
@@ -118,8 +136,8 @@ def test_running_out_of_memory_shrinks_the_batch_and_goes_on(tiny_base, device, 
     monkeypatch.setattr(tight.shard.network, "hidden", cramped)
     assert tight.sample(DRAWS, 1.0) == roomy.sample(DRAWS, 1.0)
     for _ in range(2):
-        assert tight.learn(EXAMPLES * 4, 1e-2) == pytest.approx(
-            roomy.learn(EXAMPLES * 4, 1e-2), rel=1e-3
+        assert tight.learn(EXAMPLES * 4, 1e-2).losses == pytest.approx(
+            roomy.learn(EXAMPLES * 4, 1e-2).losses, rel=1e-3
         )
     room = 0
     with pytest.raises(UserError, match="does not fit in memory"):
@@ -139,7 +157,8 @@ def test_a_gpu_is_found_and_gauged():
 
 TEAM = """
 import json, os, sys, torch
-from litetui.policy import network, policy
+from litetui.policy import integers, network, policy
+integers.is_quicker = lambda *_: False
 network.working_type, policy.MAX_PROGRAM_TOKENS = lambda _: torch.float32, 12
 base, examples, draws = json.loads(sys.argv[1])
 if os.environ["RANK"] == "0":

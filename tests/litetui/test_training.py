@@ -133,7 +133,7 @@ def test_a_round_that_admits_nothing_stops_and_exports_what_there_is(tiny_base, 
     monkeypatch.setattr("litetui.policy.policy.MAX_PROGRAM_TOKENS", 8)
     names = "prooflite", "stratlite", "applite"
     ran = cli(
-        "train", *names, "--base", tiny_base, "--out", "run", "--cold-start-examples", 6, *SMALL
+        "train", *names, "--base", tiny_base, "--out", "run", "--cold-start-examples", 24, *SMALL
     )
     assert (ran.status, "round 1 admitted none of its 4 samples" in ran.err) == (0, True)
     assert {name for (name, _), _ in RunFolder.open(Path("run")).cold_start_lessons()} == {*names}

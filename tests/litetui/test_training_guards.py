@@ -149,7 +149,7 @@ def test_what_is_validated_on_is_never_taught():
     settings = Settings(("prooflite",), cold_start_examples=0)
     ours = TaskCourse(settings, Inputs()).validation()[0].spec
     course = TaskCourse(settings, Inputs({"prooflite": [*own, Task("x", ours, SUM)]}))
-    taught = {spec for (_, spec), _ in course.cold_start(Random(0))}
+    taught = {spec for (_, spec), _ in course.cold_start(Random(0)).lessons}
     taught |= {each.spec for each in course.practice(1, Random(0), [], 1.0)}
     validated = {each.spec for each in course.validation()}
     assert (ours in taught, "Double 4" in validated, taught & validated) == (True, True, set())
