@@ -1,5 +1,6 @@
 import io
 import os
+import re
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -46,3 +47,19 @@ def cli(capsys, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture
+def revm():
+    """Deploys on an independent EVM, in memory, and gives how one call ended and its data."""
+    import pyrevm
+
+    def call(creation, calldata=b""):
+        chain, sender = pyrevm.EVM(), "0x" + "11" * 20
+        contract = chain.deploy(sender, creation)
+        try:
+            return "returned", bytes(chain.message_call(sender, contract, calldata))
+        except RuntimeError as error:
+            return "reverted", bytes.fromhex(re.search(r"Revert.*output: 0x(\w*)", str(error))[1])
+
+    return call
