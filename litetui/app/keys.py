@@ -12,6 +12,7 @@ from litetui.preferences import settings_path
 
 class Action(NamedTuple):
     # Which widget carries it out: "app", "edit", "editor", "pane", "generate" or "train".
+    # "build" is the Edit tab, while it shows prooflite.
     owner: str
     # Plain control and function keys, which reach an app through tmux and any terminal.
     key: str
@@ -36,6 +37,9 @@ ACTIONS = {
     "reload": Action("edit", "", "Reload from disk"),
     "close": Action("edit", "", "Close this program"),
     "external_editor": Action("edit", "ctrl+g", "Edit in $EDITOR"),
+    "receipt": Action("edit", "", "Save a receipt of this run"),
+    "build_wasm": Action("build", "", "Build a wasm module"),
+    "build_evm": Action("build", "", "Build an EVM contract"),
     "toggle_repl": Action("pane", "ctrl+r", "Go between the editor and the REPL", "REPL"),
     "find": Action("pane", "ctrl+f", "Find"),
     "next_problem": Action("pane", "f8", "Go to the next problem"),

@@ -150,6 +150,7 @@ def _generate(parser: ArgumentParser) -> None:
     add("-n", type=whole(1, 64), default=8, help="candidates in a round (default: 8)")
     add("--edit", action="store_true", help="open the result in the workbench")
     shared.add_json(parser)
+    shared.add_receipt(parser)
     add = parser.add_argument_group("a check, which the model never sees").add_argument
     add("--expect", metavar="TEXT", help="prooflite: the values that it must print")
     add("--script", metavar="F", help="applite: a script's file, or 'click Add; exact 1'")
@@ -215,9 +216,28 @@ def _watch(parser: ArgumentParser) -> None:
     parser.add_argument("run", metavar="RUN", help="the run's folder")
 
 
+def _build(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="FILE", help="a .prooflite file, or - for standard input")
+    add("--target", required=True, choices=("wasm", "evm"), help="a WASI command, or a contract")
+    add("-o", "--out", required=True, metavar="OUT", help="the file to write; evm's is hex")
+    shared.add_language_override(parser)
+    shared.add_host(parser)
+    shared.add_fuel(parser)
+
+
+def _recheck(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", metavar="RECEIPT", help="a receipt, or - for standard input")
+    add("--timeout", type=whole(1, 10**6), metavar="SECONDS", help="for its work (default: 10)")
+    shared.add_json(parser)
+    shared.add_candles(parser)
+
+
 def _add_running(parser: ArgumentParser) -> None:
     shared.add_fuel(parser)
     shared.add_json(parser)
+    shared.add_receipt(parser)
     shared.add_candles(parser)
     shared.add_costs(parser)
 
@@ -240,4 +260,6 @@ _COMMANDS: dict[str, tuple[str, Callable[[ArgumentParser], None]]] = {
     "tasks": ("print verified tasks from the curriculum", _tasks),
     "train": ("train a model by self-play, or resume a run", _train),
     "watch": ("follow a training run", _watch),
+    "build": ("compile prooflite to wasm or the EVM, metering its own fuel", _build),
+    "recheck": ("repeat the work of a receipt, and compare", _recheck),
 }

@@ -7,6 +7,7 @@ import languages
 from languages.backtestlite import Market
 from languages.stratlite.language import StrategyOutcome
 from litetui.chart import Chart
+from litetui.cli.options import require_apart
 from litetui.cli.output import chart_width, result
 from litetui.cli.run import report_outcome, run_file
 from litetui.errors import UserError
@@ -17,11 +18,7 @@ def main(arguments: Namespace) -> int:
     ending = Path(arguments.file).suffix[1:].lower()
     if ending in languages.NAMES and ending != "stratlite":
         raise UserError(f"{arguments.file} is {ending}, not a strategy: use `litetui run`")
-    inputs = {
-        Path(name).resolve() for name in (arguments.file, *arguments.candles) if name != STDIN
-    }
-    if arguments.trades and Path(arguments.trades).resolve() in inputs:
-        raise UserError(f"--trades would overwrite {arguments.trades}, which is an input")
+    require_apart(arguments)
     source, conditions, outcome = run_file(arguments, languages.find("stratlite"))
     if not isinstance(outcome, StrategyOutcome):
         return report_outcome(arguments, source, outcome)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from textwrap import indent
 
 import languages
-from litetui.cli.options import conditions_from
+from litetui.cli.options import conditions_from, require_apart
 from litetui.cli.output import notice, result, result_json
 from litetui.cli.progress import Progress
 from litetui.generation.candidates import MARKS, Candidate, overall_verdict
@@ -33,6 +33,7 @@ def request_from(arguments: Namespace, spec: str, count: int) -> Request:
 
 
 def main(arguments: Namespace) -> int:
+    require_apart(arguments)
     request = request_from(arguments, arguments.spec, arguments.n)
     language, script = (
         request.language,
@@ -56,6 +57,12 @@ def main(arguments: Namespace) -> int:
         _print_json(best_first, request)
     else:
         _print_text(best_first)
+    if arguments.receipt and best.passed:
+        from litetui.receipts.writing import Work, save_receipt
+
+        save_receipt(arguments.receipt, Work("examine", language, best.source, conditions, check))
+    elif arguments.receipt:
+        notice("no receipt was written, since nothing passed")
     if best.passed and arguments.edit:
         from litetui.app.surroundings import Surroundings
         from litetui.cli.workbench import open_workbench

@@ -23,6 +23,10 @@ def add_json(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
+def add_receipt(parser: ArgumentParser) -> None:
+    parser.add_argument("--receipt", metavar="OUT", help="write a file that `recheck` can confirm")
+
+
 def add_host(parser: ArgumentParser) -> None:
     explained = "prooflite: allow calls of abs, min, max, isqrt, next and roll"
     parser.add_argument("--host", action="store_true", help=explained)

@@ -1,5 +1,6 @@
 """Turns the options that several commands share into a language and its conditions."""
 
+import os
 from argparse import Namespace
 from dataclasses import fields, replace
 from typing import TYPE_CHECKING
@@ -25,6 +26,19 @@ _MARKET_OPTIONS = (
 
 def language_for(file: str, named: str | None) -> Language:
     return languages.find(named or (languages.NAMES[0] if file == STDIN else language_of(file)))
+
+
+def require_apart(arguments: Namespace) -> None:
+    """Refuses an output that would overwrite an input, or another output."""
+    options = vars(arguments)
+    inputs = [options.get("file"), options.get("script"), *options.get("candles", ())]
+    taken = {os.path.realpath(name) for name in inputs if name and name != STDIN}
+    for output in filter(None, map(options.get, ("trades", "receipt", "out"))):
+        if output != STDIN and os.path.realpath(output) in taken:
+            raise UserError(f"writing {output} would overwrite an input or another output")
+        taken.add(os.path.realpath(output))
+    if options.get("receipt") == STDIN:
+        raise UserError("--receipt takes a file's name")
 
 
 def read_options(arguments: Namespace) -> ReadOptions:

@@ -6,14 +6,17 @@ from dataclasses import replace
 import languages
 from kit import SourceMap
 from languages.record import Conditions, Language, Outcome
-from litetui.cli.options import conditions_from, language_for
+from litetui.cli.options import conditions_from, language_for, require_apart
 from litetui.cli.output import notice, result, result_json
 from litetui.errors import UserError
 from litetui.files import display_name, read_source
 
 
 def main(arguments: Namespace) -> int:
+    require_apart(arguments)
     if arguments.batch:
+        if arguments.receipt:
+            raise UserError("a receipt is of one program, and not of a batch")
         return _run_batch(arguments, languages.find(arguments.batch))
     language = language_for(arguments.file, arguments.lang)
     if arguments.script:
@@ -25,7 +28,12 @@ def main(arguments: Namespace) -> int:
 def run_file(arguments: Namespace, language: Language) -> tuple[str, Conditions, Outcome]:
     source = read_source(arguments.file)
     conditions = replace(conditions_from(arguments, language), detailed=language.needs_market)
-    return source, conditions, language.run(source, conditions)
+    outcome = language.run(source, conditions)
+    if arguments.receipt:
+        from litetui.receipts.writing import Work, save_receipt
+
+        save_receipt(arguments.receipt, Work("run", language, source, conditions), outcome)
+    return source, conditions, outcome
 
 
 def report_outcome(arguments: Namespace, source: str, outcome: Outcome, after: str = "") -> int:
@@ -41,13 +49,18 @@ def report_outcome(arguments: Namespace, source: str, outcome: Outcome, after: s
 
 
 def _play_script(arguments: Namespace, language: Language) -> int:
-    from languages.applite.rewards import script_grader
+    from litetui.generation.checks import check_for
+    from litetui.receipts.writing import Work, save_receipt
     from litetui.scripts import load_script
 
     if language.name != "applite":
         raise UserError(f"a script is for an app, and this is {language.name}")
-    script = load_script(arguments.script)
-    score = script_grader(script, conditions_from(arguments, language))(read_source(arguments.file))
+    script, conditions = load_script(arguments.script), conditions_from(arguments, language)
+    source, check = read_source(arguments.file), check_for(language, conditions, None, script)
+    assert check
+    score = check.grade(source)
+    if arguments.receipt:
+        save_receipt(arguments.receipt, Work("run", language, source, conditions, check))
     if arguments.json:
         result_json({"class": score.rung, "reason": score.reason or None})
     else:

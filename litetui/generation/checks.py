@@ -1,7 +1,7 @@
 """The checks that a user can add. A model never sees one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from kit.text import excerpt
@@ -21,6 +21,8 @@ class Check:
     grade: Grader
     # What passing it establishes, and no more.
     established: str
+    # What the user gave, for a receipt.
+    given: Mapping[str, object]
     script: Sequence[Step] = ()
 
 
@@ -28,26 +30,29 @@ def check_for(
     language: Language, conditions: Conditions, expected: str | None, script: Sequence[Step] | None
 ) -> Check | None:
     """A strategy's check is the user's own candles, if there are any."""
-    for given, owner, what in (
+    for value, owner, what in (
         (expected, "prooflite", "an expected output"),
         (script, "applite", "a script"),
     ):
-        if given is not None and language.name != owner:
+        if value is not None and language.name != owner:
             raise UserError(f"{what} is a check for {owner}, not {language.name}")
     if expected is not None:
         values = _values(expected)
-        return Check(output_grader(values, conditions), f"it prints {excerpt(values)}")
+        return Check(
+            output_grader(values, conditions), f"it prints {excerpt(values)}", {"expect": values}
+        )
     if script is not None:
         grade = script_grader(script, conditions)
         is_weak = grade(hollow_app(script)).rung == "ok"
         caveat = ", as an app of fixed labels would too (a `hides` step tells them apart)" * is_weak
-        return Check(grade, f"it passes your script of {len(script)} steps{caveat}", script)
+        given = {"script": [step.record() for step in script]}
+        return Check(grade, f"it passes your script of {len(script)} steps{caveat}", given, script)
     if language.needs_market and not conditions.required_market.synthetic:
         name = conditions.required_market.name
         established = (
             f"it clears the gate on {name}; its rules were not checked against your intent"
         )
-        return Check(lambda source: _on_candles(source, conditions), established)
+        return Check(lambda source: _on_candles(source, conditions), established, {"gate": True})
     return None
 
 

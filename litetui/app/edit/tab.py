@@ -1,28 +1,43 @@
 """The Edit tab's commands on files."""
 
+import asyncio
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from threading import Event
 from typing import ClassVar
 
 from textual import on, work
 from textual.app import SuspendNotSupported
 from textual.binding import BindingType
+from textual.widget import Widget
 
 import languages
+from kit import DiagnosticError, SourceMap
+from languages.record import Conditions
 from litetui.app.dialogs import Choose, Pick
 from litetui.app.edit.shelf import Shelf
 from litetui.app.file_dialog import AskFile, FileField
 from litetui.app.keys import bindings
 from litetui.app.plain import complain, complaining, tell
 from litetui.app.views.base import OutcomeView
+from litetui.artifacts import ENDINGS, build
 from litetui.editing.document import Document
 from litetui.editing.external import edited_with, editor_command
 from litetui.errors import UserError
-from litetui.files import write_text
+from litetui.files import write_bytes
 from litetui.places import examples
 
 
 class EditTab(Shelf):
-    BINDINGS: ClassVar[list[BindingType]] = bindings("edit")
+    BINDINGS: ClassVar[list[BindingType]] = bindings("edit") + bindings("build")
+
+    def action_owners(self) -> dict[str, Widget]:
+        return super().action_owners() | ({"build": self} if self._can_build else {})
+
+    @property
+    def _can_build(self) -> bool:
+        return self.current.language == "prooflite"
 
     async def action_next_document(self) -> None:
         following = (self.documents.index(self.current) + 1) % len(self.documents)
@@ -90,14 +105,55 @@ class EditTab(Shelf):
         elif text != document.source:
             self.put_text(document, text)
 
+    def action_receipt(self) -> None:
+        from litetui.receipts.writing import Work, receipt_text
+
+        language = self.pane.language
+        self._make(
+            "Save the receipt as which file?",
+            ".receipt.json",
+            lambda source, given: receipt_text(Work("run", language, source, given)).encode(),
+        )
+
+    def action_build_wasm(self) -> None:
+        self._build("wasm")
+
+    def action_build_evm(self) -> None:
+        self._build("evm")
+
+    def _build(self, target: str) -> None:
+        if self._can_build:
+            question = "Save the build as which file?"
+            self._make(question, ENDINGS[target], lambda text, given: build(text, target, given))
+
+    @work(exclusive=True, group="making")
+    async def _make(
+        self, question: str, ending: str, make: Callable[[str, Conditions], bytes]
+    ) -> None:
+        document, source, cancel = self.current, self.current.source, Event()
+        conditions = replace(self._surroundings.conditions(self.pane.language), cancel=cancel)
+        try:
+            content = await asyncio.to_thread(make, source, conditions)
+        except DiagnosticError as refusal:
+            complain(self, UserError(SourceMap(source, document.name).render(refusal.diagnostic)))
+        else:
+            await self._save_beside(document, question, ending, content)
+        finally:
+            cancel.set()
+
     @on(OutcomeView.SaveWanted)
     @work
     async def _save_for_view(self, event: OutcomeView.SaveWanted) -> None:
-        suggested = Path(self.current.name).stem + event.ending
-        if path := await self._ask_path(event.question, event.ending, suggested):
+        await self._save_beside(self.current, event.question, event.ending, event.text.encode())
+
+    async def _save_beside(
+        self, document: Document, question: str, ending: str, content: bytes
+    ) -> None:
+        suggested = Path(document.name).stem + ending
+        if path := await self._ask_path(question, Path(suggested).suffix, suggested):
             with complaining(self):
                 if not path.exists() or await self._may_replace(path):
-                    write_text(path, event.text)
+                    write_bytes(path, content)
                     tell(self, f"Saved {path.resolve()}")
 
     async def _save(self, document: Document, path: Path | None) -> None:
