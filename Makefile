@@ -18,6 +18,7 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 
 bench: $(INSTALLED)
+	@$(PIP) --quiet --editable ".[bench]"
 	$(BIN)/python tests/benchmarks/speed.py
 
 install: $(INSTALLED)

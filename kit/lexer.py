@@ -78,6 +78,8 @@ class Lexer:
                     add(Token(NAME, match.span(1), text))
                 elif text[:1] in _DIGITS and len(text) < 19 and text.isdigit():
                     add(Token(INTEGER, match.span(1), text, int(text)))
+                elif not text:
+                    position = end
                 else:
                     position = _Rarities(self, source, tokens, errors).read(text, match.span(1))
                     break
@@ -96,8 +98,6 @@ class _Rarities:
 
     def read(self, text: str, span: Span) -> int:
         """Gives where to go on from."""
-        if not text:
-            return span[1]
         if text == "/*":
             if end := comment_end(self.source, span[0]):
                 return end

@@ -40,9 +40,9 @@ def _sma(closes: Integers, window: int, out: Integers) -> None:
     for close in closes[:window]:
         upper += close >> _HALF
         lower += close & _LOW_HALF
-    reciprocal = 1.0 / window
+    reciprocal, later = 1.0 / window, closes[window:]
     for i in range(len(out)):
-        entering, leaving = closes[window + i], closes[i]
+        entering, leaving = later[i], closes[i]
         upper += (entering >> _HALF) - (leaving >> _HALF)
         lower += (entering & _LOW_HALF) - (leaving & _LOW_HALF)
         if upper == 0:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from litetui.errors import UserError
 
-GROUPS = ("evaluator", "scoring", "editor", "generation", "training")
+GROUPS = ("evaluator", "rivals", "scoring", "editor", "generation", "training")
 
 
 def main(group):
@@ -18,7 +18,7 @@ def main(group):
             for row in import_module(group).rows():
                 print(row, flush=True)
                 missed |= row.is_missed
-        except UserError as error:
+        except (UserError, ModuleNotFoundError) as error:
             print(f"{group} was not measured: {error}")
     return missed
 
