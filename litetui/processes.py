@@ -1,7 +1,12 @@
 """Child processes, in which llama.cpp and torch run so that their crashes are not ours."""
 
+import ctypes
 import os
 import sys
+
+_HAS_GLIBC = "CS_GNU_LIBC_VERSION" in getattr(os, "confstr_names", ())
+# From glibc's malloc.h.
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
 
 
 def module_command(module: str, *arguments: str) -> list[str]:
@@ -16,6 +21,20 @@ def limit_spinning() -> None:
     wants a core, that makes a model tens of times slower.
     """
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+
+
+def keep_freed_memory() -> None:
+    """Or glibc hands memory back after each training step, and the next one faults it in again."""
+    if _HAS_GLIBC:
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(_M_TRIM_THRESHOLD, -1)
+
+
+def release_freed_memory() -> None:
+    """Tensors of ever new sizes leave gigabytes of holes in glibc's heap."""
+    if _HAS_GLIBC:
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def usable_cores() -> int:

@@ -15,7 +15,7 @@ from litetui.cli.options import market_from
 from litetui.cli.output import notice, result
 from litetui.errors import UserError
 from litetui.generation.kept_tasks import kept_tasks_path
-from litetui.processes import limit_spinning
+from litetui.processes import keep_freed_memory, limit_spinning
 from litetui.training.events import Progress, RunEvent, Started
 from litetui.training.hardware import Hardware, find_hardware, require_training_libraries
 from litetui.training.inputs import Inputs
@@ -31,6 +31,7 @@ _SECONDS_BETWEEN_LINES = 10
 def main(arguments: Namespace) -> int:
     require_training_libraries()
     limit_spinning()
+    keep_freed_memory()
     is_in_team = int(os.environ.get("WORLD_SIZE", 1)) > 1
     if is_in_team and int(os.environ.get("RANK", 0)):
         from litetui.policy.policy import follow

@@ -1,6 +1,7 @@
 """Lets the model read many texts as one unpadded row. Only attention knows where each begins."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, Protocol
 
 import torch
@@ -38,11 +39,20 @@ class Packed:
             _remember(self._cache[layer], self._rows, self.places, key, value)
         if query.is_cuda:
             return self.attend_together(query, key, value, scale)
-        # On a processor this is three times as fast: one text at a time, in fp32.
-        texts = (each.float()[None].split(self._lengths, 1) for each in (query, key, value))
-        with torch.autocast("cpu", enabled=False):
-            attended = [_causal(q, k, v, scale) for q, k, v in zip(*texts, strict=True)]
-        return torch.cat(attended, 1)[0].to(query.dtype)
+        # On a processor, plain products for one text at a time beat torch's fused attention.
+        # The heads that share keys pose as several queries.
+        shared = query.unflatten(1, (key.shape[1], -1)).mul(scale)
+        texts = (each.split(self._lengths) for each in (shared, key, value))
+        attended = []
+        for queries, keys, values in zip(*texts, strict=True):
+            scores = torch.baddbmm(
+                _causal_mask(len(keys), shared.shape[2], value.dtype),
+                queries.transpose(0, 1).flatten(1, 2),
+                keys.permute(1, 2, 0),
+            )
+            mixed = scores.softmax(-1) @ values.transpose(0, 1)
+            attended.append(mixed.unflatten(1, (len(keys), -1)).transpose(0, 1))
+        return torch.cat(attended).flatten(1, 2)
 
     def attend_together(self, query: Tensor, key: Tensor, value: Tensor, scale: float) -> Tensor:
         # Padding comes last, where causal attention ignores it.
@@ -95,6 +105,11 @@ def _causal(query: Tensor, key: Tensor, value: Tensor, scale: float) -> Tensor:
     return scaled_dot_product_attention(
         query, key, value, is_causal=True, scale=scale, enable_gqa=True
     ).transpose(1, 2)
+
+
+@lru_cache(64)
+def _causal_mask(tokens: int, queries_each: int, dtype: torch.dtype) -> Tensor:
+    return torch.ones(tokens, tokens, dtype=dtype).tril().log().repeat_interleave(queries_each, 0)
 
 
 def _remember(cache: Tensor, rows: Tensor, places: Tensor, key: Tensor, value: Tensor) -> None:

@@ -1,8 +1,8 @@
-"""Frozen layers in 8-bit arithmetic, which a processor without bf16 does twice as fast as fp32.
+"""Frozen layers in 8-bit arithmetic, which an x86 processor does twice as fast as floating point.
 
 Inputs and weights are first mixed by a Hadamard matrix. That leaves their product as it was, and
-spreads the few huge values that would otherwise round all the rest to zero. What is trained, and
-its gradient, stay in fp32.
+spreads the few huge values that would otherwise round all the rest to zero. What is trained stays
+in floating point.
 """
 
 import math
@@ -10,19 +10,23 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
+from kit.native import hot_loop
 from litetui.training.settings import LORA_SCALE
 
-_BLOCK = 32
+_BLOCK, _TINY = 32, 1e-20
 # Without VNNI, pairs of products are summed in 16 bits, which larger weights could overflow.
-_MOST_WEIGHT, _MOST_INPUT, _ZERO = 63, 127, 128
+_MOST_WEIGHT = 127 if torch.cpu.get_capabilities().get("avx512_vnni") else 63
+_MOST_INPUT, _ZERO = 127, 128
 
 
-def is_quicker(device: torch.device, dtype: torch.dtype) -> bool:
+def is_quicker(device: torch.device) -> bool:
     has_kernels = torch.backends.mkldnn.is_available() and torch.cpu.get_capabilities().get("avx2")
-    return device.type == "cpu" and dtype is torch.float32 and bool(has_kernels)
+    return device.type == "cpu" and bool(has_kernels)
 
 
 def fixed_layer(weight: Tensor, bias: Tensor | None) -> Callable[[Tensor], Tensor]:
@@ -41,28 +45,46 @@ class _Product:
     """Multiplies rows by the transpose of `weight`."""
 
     def __init__(self, weight: Tensor) -> None:
-        self._mixer = _hadamard(math.gcd(weight.shape[1], _BLOCK))
-        mixed, largest = self._mixed(weight.detach() / len(self._mixer))
+        self._block = math.gcd(weight.shape[1], _BLOCK)
+        mixed = self._mixed(weight.detach().float() / self._block)
+        largest = mixed.abs().amax(1, keepdim=True).clamp_(min=_TINY)
         self._scales = largest.flatten() / (_MOST_WEIGHT * _MOST_INPUT)
         self._zeros = torch.zeros(len(weight), dtype=torch.long)
         rounded = mixed.mul_(_MOST_WEIGHT / largest).round_().to(torch.int8)
         self._packed = torch.ops.onednn.qlinear_prepack(rounded, None)
 
     def __call__(self, rows: Tensor) -> Tensor:
-        mixed, largest = self._mixed(rows)
-        # The cast rounds down, hence the half.
-        rounded = mixed.mul_(_MOST_INPUT / largest).add_(_ZERO + 0.5).to(torch.uint8)
+        bits = self._mixed(rows.detach()).bfloat16().view(torch.uint16)
+        rounded, largest = torch.empty(rows.shape, dtype=torch.uint8), bits.new_empty(len(rows), 1)
+        _round_rows(bits.numpy(), rounded.numpy(), largest.numpy())
         product: Tensor = torch.ops.onednn.qlinear_pointwise(
             *(rounded, 1.0, _ZERO),
             *(self._packed, self._scales, self._zeros),
-            *(None, 1.0, 0, torch.float32, "none", [], ""),
+            *(None, 1.0, 0, rows.dtype, "none", [], ""),
         )
-        return product.mul_(largest)
+        return product.mul_(largest.view(torch.bfloat16).to(rows.dtype))
 
-    def _mixed(self, rows: Tensor) -> tuple[Tensor, Tensor]:
-        mixed = (rows.reshape(-1, len(self._mixer)) @ self._mixer).view(rows.shape)
-        largest = torch.maximum(mixed.amax(1, keepdim=True), -mixed.amin(1, keepdim=True))
-        return mixed, largest.clamp_(min=1e-20)
+    def _mixed(self, rows: Tensor) -> Tensor:
+        with torch.autocast("cpu", enabled=False):
+            mixed = rows.reshape(-1, self._block) @ _hadamard(self._block, rows.dtype)
+        return mixed.view(rows.shape)
+
+
+@hot_loop
+def _round_rows(
+    bits: NDArray[np.uint16], rounded: NDArray[np.uint8], largest: NDArray[np.uint16]
+) -> None:
+    """In one pass what takes torch five. `bits` and `largest` are bf16, which numpy lacks."""
+    for row in range(len(bits)):
+        most = np.uint16(0)
+        for column in range(bits.shape[1]):
+            most = max(most, np.uint16(bits[row, column] & 0x7FFF))
+        largest[row, 0] = most
+        scale = np.float32(_MOST_INPUT / max(np.uint32(most << 16).view(np.float32), _TINY))
+        for column in range(bits.shape[1]):
+            value = np.uint32(bits[row, column] << 16).view(np.float32)
+            # The cast rounds down, hence the half.
+            rounded[row, column] = np.int32(value * scale + np.float32(_ZERO + 0.5))
 
 
 class _Layer(torch.autograd.Function):
@@ -81,6 +103,7 @@ class _Layer(torch.autograd.Function):
         if bias is not None:
             outputs += bias
         if down is not None and up is not None:
+            down, up = down.to(rows.dtype), up.to(rows.dtype)
             narrow = rows @ down.T * LORA_SCALE
             outputs.addmm_(narrow, up.T)
             context.save_for_backward(rows, narrow, down, up)
@@ -99,8 +122,8 @@ class _Layer(torch.autograd.Function):
 
 
 @cache
-def _hadamard(size: int) -> Tensor:
+def _hadamard(size: int, dtype: torch.dtype) -> Tensor:
     """Times its transpose, it is `size` times the identity."""
     if size == 1:
-        return torch.ones(1, 1)
-    return torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), _hadamard(size // 2))
+        return torch.ones(1, 1, dtype=dtype)
+    return torch.kron(torch.tensor([[1, 1], [1, -1]], dtype=dtype), _hadamard(size // 2, dtype))

@@ -42,7 +42,7 @@ class Network:
         kind = peft.tuners.lora.Linear if is_lora else torch.nn.Linear
         layers: list[Any] = [each for each in self.model.model.modules() if isinstance(each, kind)]
         self._linear: list[Any] = [*layers, self.model.lm_head]
-        self._is_rounded = integers.is_quicker(device, self.dtype)
+        self._is_rounded = integers.is_quicker(device)
         # By the names that they have in a checkpoint.
         self.trained: dict[str, Tensor] = {
             name.replace(".default", ""): weight

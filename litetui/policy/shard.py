@@ -21,6 +21,7 @@ Lesson = tuple[list[int], list[int]]
 # Beyond these, a larger batch is no faster.
 _MOST_ROWS = {"cpu": 192, "cuda": 4096}
 _MOST_TOKENS = {"cpu": 1536, "cuda": 16384}
+_MOST_LOGIT_ROWS = {"cpu": 128, "cuda": 2048}
 _PROCESSOR_CACHE_BYTES = 3 << 30
 
 
@@ -67,9 +68,7 @@ class Shard:
             sums = torch.zeros(len(lessons), device=team.device)
             ours = sums[team.rank :: team.size]
             for part in _parts(lessons[team.rank :: team.size], tokens):
-                losses = self._losses(part)
-                (losses.sum() / taught).backward()
-                ours[: len(part)], ours = losses.detach(), ours[len(part) :]
+                ours[: len(part)], ours = self._add_gradient(part, taught), ours[len(part) :]
             return sums
 
         sums = self._shrinking("tokens", attempt)
@@ -77,7 +76,7 @@ class Shard:
         team.add_up(sums)
         return sums.tolist()
 
-    def _losses(self, lessons: Sequence[Lesson]) -> torch.Tensor:
+    def _add_gradient(self, lessons: Sequence[Lesson], taught: int) -> torch.Tensor:
         network, rows = self.network, [prompt + answer[:-1] for prompt, answer in lessons]
         ends = accumulate(map(len, rows))
         asked = [
@@ -86,11 +85,19 @@ class Shard:
         answers = torch.tensor([t for _, answer in lessons for t in answer], device=network.device)
         with network.autocast():
             layout = Packed([*map(len, rows)], network.device)
-            hidden = network.hidden([token for row in rows for token in row], layout)
-            # The output layer is the widest by far, so only the answers go through it.
-            logits = network.logits(hidden[asked])
-        losses = torch.nn.functional.cross_entropy(logits.float(), answers, reduction="none")
-        return torch.stack([each.sum() for each in losses.split([len(a) for _, a in lessons])])
+            hidden = network.hidden([token for row in rows for token in row], layout)[asked]
+        # The output layer is the widest by far, so only the answers go through it, a few at a time.
+        loose, size = hidden.detach().requires_grad_(), _MOST_LOGIT_ROWS[network.device.type]
+        losses = []
+        for part, wanted in zip(loose.split(size), answers.split(size), strict=True):
+            with network.autocast():
+                logits = network.logits(part)
+            loss = torch.nn.functional.cross_entropy(logits.float(), wanted, reduction="none")
+            torch.autograd.backward(loss.sum() / taught)
+            losses.append(loss.detach())
+        torch.autograd.backward(hidden, loose.grad)
+        by_lesson = torch.cat(losses).split([len(a) for _, a in lessons])
+        return torch.stack([each.sum() for each in by_lesson])
 
     def _rows_that_fit(self, length: int) -> int:
         network, free = self.network, free_bytes(self.network.device)

@@ -6,6 +6,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING
 
+from litetui.processes import release_freed_memory
 from litetui.training.reporting import Meter
 from litetui.training.syllabus import Bookmark, Syllabus
 
@@ -52,6 +53,7 @@ def fine_tune(
         if time.monotonic() - saved >= SECONDS_BETWEEN_SAVES:
             notes = [losses, time.monotonic() - started, vars(syllabus.bookmark)]
             policy.save(midway, notes, with_optimiser=True)
+            release_freed_memory()
             saved = time.monotonic()
         meter.update(min(progress(len(losses)), 1), step.tokens, step.loss)
     return fmean(losses[-_CLOSING_STEPS:])

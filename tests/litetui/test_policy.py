@@ -10,9 +10,9 @@ import transformers
 from litetui.conversion.export import export
 from litetui.conversion.weights import Adapter
 from litetui.errors import UserError
-from litetui.policy import integers, network, policy, sampler, team
+from litetui.policy import integers, network, policy, sampler, shard, team
 from litetui.policy.attention import Packed
-from litetui.policy.device import gauges, hardware
+from litetui.policy.device import gauges, hardware, working_type
 from litetui.policy.policy import Policy
 from litetui.training.hardware import Hardware
 from litetui.training.settings import LORA_SCALE
@@ -68,7 +68,8 @@ def test_a_base_without_our_chat_tokens_ends_with_its_own(tiny_base, cli):
     test_what_torch_learns_is_what_llama_cpp_runs(Path("plain"), cli, "cpu", is_lora=False)
 
 
-def test_packed_loss_is_that_of_each_example_alone(base, device, exact):
+def test_packed_loss_is_that_of_each_example_alone(base, device, exact, monkeypatch):
+    monkeypatch.setitem(shard._MOST_LOGIT_ROWS, device, 3)
     ours, plain = (
         Policy(str(base), False),
         transformers.AutoModelForCausalLM.from_pretrained(base, dtype=torch.float32),
@@ -84,17 +85,16 @@ def test_packed_loss_is_that_of_each_example_alone(base, device, exact):
         assert torch.allclose(ours.shard.network.trained[name].grad.cpu(), weight.grad, atol=1e-3)
 
 
-@pytest.mark.skipif(
-    not integers.is_quicker(torch.device("cpu"), torch.float32), reason="no 8-bit kernels"
-)
+@pytest.mark.skipif(not integers.is_quicker(torch.device("cpu")), reason="no 8-bit kernels")
 @pytest.mark.parametrize("width", [96, 100])
-def test_8_bit_layers_follow_fp32_despite_huge_values(width):
+@pytest.mark.parametrize("dtype", [torch.float32, working_type(torch.device("cpu"))], ids=str)
+def test_8_bit_layers_follow_fp32_despite_huge_values(width, dtype):
     torch.manual_seed(0)
     weight, bias, pull = torch.randn(64, width), torch.randn(64), torch.randn(2, 9, 64)
     trained = [torch.randn(2, 9, width), torch.randn(4, width), torch.randn(64, 4) / 9]
     trained[0][..., 3] *= 300
     rows, down, up = (each.requires_grad_() for each in trained)
-    rounded = integers.adapted_layer(weight, bias, down, up)(rows)
+    rounded = integers.adapted_layer(weight, bias, down, up)(rows.to(dtype)).float()
     plain = rows @ (weight + LORA_SCALE * up @ down).T + bias
     results = ([each, *torch.autograd.grad(each, trained, pull)] for each in (rounded, plain))
     for ours, exact in zip(*results, strict=True):
