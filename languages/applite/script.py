@@ -14,7 +14,7 @@ from typing import NamedTuple
 from kit.text import excerpt
 from languages.rewards import BadTask
 
-MAX_STEPS = 10_000
+MAX_STEPS, MAX_INPUTS = 10_000, 1000
 _SHORT_NAMES = {
     "click": "click",
     "type": "type",
@@ -107,6 +107,8 @@ def _step(record: object, number: int) -> Step:
 def _checked(steps: list[Step]) -> list[Step]:
     if len(steps) > MAX_STEPS:
         raise BadTask(f"the script has more than {MAX_STEPS:,} steps")
+    if any(step.field >= MAX_INPUTS for step in steps):
+        raise BadTask(f"a script can type into the first {MAX_INPUTS:,} inputs only")
     if not any(step.is_assertion for step in steps):
         raise BadTask("the script has no assertion, so it checks nothing")
     return steps

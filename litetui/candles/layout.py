@@ -45,6 +45,8 @@ def find_layout(sheet: Sheet, options: ReadOptions) -> Layout:
         columns = _positional(
             max(rows[:9], key=lambda row: sum(map(looks_numeric, row))), sheet.name
         )
+        # The first row may be the one that is cut short.
+        width = max(width, columns["close"] + 1)
     else:
         columns = _named(head[header], rows, sheet.name)
     numeric = [columns[field] for field in FIELDS if field in columns]

@@ -61,7 +61,10 @@ def json_sheet(file: IO[bytes], name: str) -> _Frame:
     columns = _find_columns(_parsed(content.decode("utf-8-sig", "replace"), name), _DEEPEST_WRAPPER)
     if not columns or len(columns) > _MOST_COLUMNS:
         raise UserError(f"{name}: found no candles in this JSON")
-    series = [pl.Series(key, cells, pl.String, strict=False) for key, cells in columns.items()]
+    try:
+        series = [pl.Series(key, cells, pl.String, strict=False) for key, cells in columns.items()]
+    except UnicodeEncodeError as error:
+        raise UserError(f"{name}: {excerpt(ascii(error.object))} holds half a character") from None
     return _Frame(name, pl.DataFrame(series), has_names=not all(map(str.isdecimal, columns)))
 
 
