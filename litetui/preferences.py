@@ -28,7 +28,7 @@ class Preferences:
     @classmethod
     def load(cls) -> Self:
         stored = _document().unwrap()
-        if stored.pop("format", FORMAT) != FORMAT:
+        if str(stored.pop("format", FORMAT)) != str(FORMAT):
             raise UserError(f"{settings_path()} is from a later litetui: upgrade to use it")
         for name, value in stored.items():
             if not isinstance(value, {"theme": str, "vi": bool, "keys": dict}.get(name, ())):

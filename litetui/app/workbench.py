@@ -48,8 +48,8 @@ class Workbench(App[None]):
         preferences = Preferences.load()
         self._keys = keymap(preferences.keys)
         super().__init__()
-        if preferences.theme in self.available_themes:
-            self.theme = preferences.theme
+        if (theme := (preferences.theme or "").lower()) in self.available_themes:
+            self.theme = theme
         self._remembered_theme = self.theme
         self.surroundings, self._notices = surroundings or Surroundings(), notices
         self.edit = EditTab(documents, self.surroundings, partial(key_for, chosen=self._keys))

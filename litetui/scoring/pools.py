@@ -53,4 +53,4 @@ class Pool:
         if logprob is not None and not is_number:
             raise UserError(f'{place}: "logprob" must be a number')
         source = text_field(record, "source", place)
-        return Entry(record.get("id", name), source, style or None, logprob)
+        return Entry(record.get("id", name), source, style.strip().lower() or None, logprob)

@@ -23,7 +23,7 @@ def read_tasks(path: str | Path, language: Language, conditions: Conditions) -> 
     tasks = {}
     for name, place, record in _records(path):
         spec, ref = text_field(record, "spec", place, ""), text_field(record, "ref", place)
-        tier = text_field(record, "tier", place, "") or None
+        tier = text_field(record, "tier", place, "").strip().lower() or None
         try:
             tasks[name] = task_with(name, spec, ref, tier, record.get("script"))
             language.rewards.grader(tasks[name], conditions)
