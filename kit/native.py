@@ -2,12 +2,14 @@
 
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba import types
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -27,8 +29,19 @@ def _compile(function: Function, **options: Any) -> Function:
     # numba notices a change only in the function's own file, but bakes in code and constants
     # from others. The cache is filed under this name, so an upgrade never runs stale code.
     function.__qualname__ += f"_{_source_checksum():08x}"
-    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", **options)
-    return cast(Function, compiler(function))
+    compiled: Any = numba.njit(nogil=True, error_model="numpy", **options)(function)
+    # numba raises this if it finds no folder to write in. Then every start compiles.
+    with suppress(RuntimeError):
+        compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+class _Cache(FunctionCache):
+    """As `cache=True` makes, but a full disk does not stop the program."""
+
+    def save_overload(self, sig: object, data: object) -> None:
+        with suppress(OSError):
+            super().save_overload(sig, data)
 
 
 @cache

@@ -67,6 +67,10 @@ def language_of(path: str | Path) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch file, which takes the place and permissions of `path` once the block succeeds."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        # A pipe or a device, such as /dev/null, must never be replaced.
+        yield path
+        return
     path = path.resolve()
     scratch = path.with_name(f".{path.name}.{os.getpid()}.partial")
     try:

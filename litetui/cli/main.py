@@ -2,13 +2,14 @@
 
 import gc
 import os
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from litetui.cli.arguments import parse_arguments
 from litetui.errors import UserError, describe
+
+# As a shell reports SIGINT and SIGPIPE.
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def program() -> int:
@@ -16,6 +17,10 @@ def program() -> int:
     # numba and the other libraries make a great many objects that never die. Searching them for
     # garbage takes a fifth of a short command, and as long again at its exit.
     gc.set_threshold(200_000, 20, 20)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            # It was closed before we began.
+            setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
     try:
         return main()
     finally:
@@ -23,15 +28,18 @@ def program() -> int:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     try:
+        # Here, so that an early Ctrl-C is caught too.
+        from litetui.cli.arguments import parse_arguments
+
+        arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
         status: int = import_module(f"litetui.cli.{arguments.command}").main(arguments)
         sys.stdout.flush()
         return status
     except BrokenPipeError:
         # Python flushes again at exit, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
+        return _PIPE_CLOSED
     except (UserError, OSError) as error:
         from litetui.cli.output import notice
 
@@ -39,4 +47,4 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         print("litetui: interrupted", file=sys.stderr)
-        return 128 + signal.SIGINT
+        return _INTERRUPTED
