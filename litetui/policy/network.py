@@ -76,7 +76,9 @@ class Network:
     def for_sampling(self) -> Iterator[None]:
         """Each linear layer runs on a fixed copy of its weights, with any adapter folded in."""
         usual = [layer.forward for layer in self._linear]
-        fixed = integers.fixed_layer if self._is_rounded else _fixed_layer
+        # With so few rows at a time, bf16 is quicker than rounding to 8 bits.
+        is_rounded = self._is_rounded and self.dtype is torch.float32
+        fixed = integers.fixed_layer if is_rounded else _fixed_layer
         with torch.no_grad():
             try:
                 for layer in self._linear:
