@@ -7,7 +7,10 @@ import platformdirs
 
 _PACKAGE = Path(__file__).parent
 # Inside the package once installed, and beside it in a checkout.
-DATA = _PACKAGE / "data" if (_PACKAGE / "data").is_dir() else _PACKAGE.parent / "data"
+_ROOT = _PACKAGE if (_PACKAGE / "data").is_dir() else _PACKAGE.parent
+DATA, MODELS = _ROOT / "data", _ROOT / "models"
+# What users call the model that comes with litetui.
+BUNDLED = "bundled"
 
 
 def home() -> Path:

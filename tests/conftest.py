@@ -63,3 +63,14 @@ def revm():
             return "reverted", bytes.fromhex(re.search(r"Revert.*output: 0x(\w*)", str(error))[1])
 
     return call
+
+
+@pytest.fixture
+def merged_once(tmp_path, tmp_path_factory):
+    """Every test that asks for it shares one cache, with the bundled model merged in it."""
+    from litetui.conversion.resolve import resolve
+
+    (shared := tmp_path_factory.getbasetemp() / "cache").mkdir(exist_ok=True)
+    (tmp_path / "home").mkdir(exist_ok=True)
+    (tmp_path / "home" / "cache").symlink_to(shared)
+    resolve("bundled", lambda _: None)

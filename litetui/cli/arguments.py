@@ -189,7 +189,9 @@ def _train(parser: ArgumentParser) -> None:
     add("languages", nargs="*", type=shared.language_name, metavar="LANG", help=", ".join(NAMES))
     add("--out", metavar="RUN", help="the run's folder; an existing run resumes")
     add("--quick", action="store_true", help="a small model, in under 10 minutes")
-    add("--base", metavar="MODEL", help="a hub id or folder, or a run or checkpoint to go on from")
+    add(
+        "--base", metavar="MODEL", help="a hub id or folder; to go on: bundled, a run, a checkpoint"
+    )
     add("--reward", choices=("task", "validity"), help="default: task")
     add("--tuning", choices=("lora", "full"), help="default: full if a GPU has room for it")
     add("--seed", type=whole(0), metavar="S", help="default: 0")

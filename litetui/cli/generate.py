@@ -11,7 +11,7 @@ from litetui.cli.output import notice, result, result_json
 from litetui.cli.progress import Progress
 from litetui.generation.candidates import MARKS, Candidate, overall_verdict
 from litetui.generation.checks import check_for
-from litetui.generation.generate import Listener, Request, default_model, generate
+from litetui.generation.generate import Listener, Request, generate
 from litetui.generation.sampling import open_model
 from litetui.scripts import load_script
 
@@ -39,8 +39,7 @@ def main(arguments: Namespace) -> int:
         request.language,
         None if arguments.script is None else load_script(arguments.script),
     )
-    name = arguments.model or default_model(language.name)
-    progress = Progress("sampling")
+    name, progress = arguments.model, Progress("sampling")
     with closing(open_model(name, arguments.timeout)) as model, closing(progress):
         conditions = conditions_from(arguments, language)
         check = check_for(language, conditions, arguments.expect, script)
@@ -48,7 +47,7 @@ def main(arguments: Namespace) -> int:
         limit = (
             f", and up to {request.budget_for(model)} until one meets your check" if check else ""
         )
-        notice(f"sampling {request.count} candidate(s) from {name}{limit}")
+        notice(f"sampling {request.count} candidate(s) from the model {name}{limit}")
         # The evaluator loads while the model does.
         language.examine("", conditions)
         best_first = generate(model, request, conditions, ProgressListener(progress))

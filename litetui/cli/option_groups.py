@@ -65,8 +65,8 @@ def add_costs(parser: ArgumentParser, *, protocol: bool = False) -> None:
 
 def add_model(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    explained = "a run, checkpoint, GGUF file, Hugging Face id or URL (default: the latest run)"
-    add("--model", metavar="M", help=explained)
+    explained = "a run, checkpoint, GGUF file, Hugging Face id or URL (default: bundled)"
+    add("--model", default="bundled", metavar="M", help=explained)
     add("--timeout", type=whole(1, 10**6), metavar="SECONDS", help="for a silent URL (default: 60)")
 
 
@@ -74,7 +74,12 @@ def add_sampling(parser: ArgumentParser) -> None:
     add_model(parser)
     add = parser.add_argument
     add("--seed", type=whole(0), metavar="S", help="repeat the same candidates")
-    add("--temperature", type=lambda text: float(amount(text)), metavar="T", help="default: 0.7")
+    add(
+        "--temperature",
+        type=lambda text: float(amount(text)),
+        metavar="T",
+        help="default: 0.4, but 0.7 for later rounds and for styles",
+    )
     add("--no-grammar", dest="grammar", action="store_false", help="let it write what won't parse")
 
 

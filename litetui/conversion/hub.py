@@ -2,9 +2,11 @@
 
 import logging
 import os
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from litetui.errors import UserError
 
@@ -18,9 +20,9 @@ def fetch_description(name: str) -> Path:
     return _snapshot(name, _DESCRIPTION, needed=_DESCRIPTION[:3])
 
 
-def fetch_model(name: str) -> Path:
+def fetch_model(name: str, report: Callable[[str], None] | None = None) -> Path:
     """A folder as it is, or a Hugging Face model, downloaded on first use."""
-    return _snapshot(name, _DESCRIPTION + _WEIGHTS, needed=[*_DESCRIPTION[:3], _WEIGHTS[0]])
+    return _snapshot(name, _DESCRIPTION + _WEIGHTS, [*_DESCRIPTION[:3], _WEIGHTS[0]], report)
 
 
 def fetch_gguf(name: str, quantisation: str) -> Path:
@@ -39,7 +41,9 @@ def fetch_gguf(name: str, quantisation: str) -> Path:
     raise UserError(f"{name} has no GGUF file with {quantisation} in its name")
 
 
-def _snapshot(name: str, patterns: list[str], needed: list[str]) -> Path:
+def _snapshot(
+    name: str, patterns: list[str], needed: list[str], report: Callable[[str], None] | None = None
+) -> Path:
     if os.path.isdir(name):  # noqa: PTH112
         return Path(name)
     folder = _cached(name)
@@ -52,7 +56,30 @@ def _snapshot(name: str, patterns: list[str], needed: list[str]) -> Path:
     import huggingface_hub as hub
 
     with _downloading(name):
-        return Path(hub.snapshot_download(name, allow_patterns=patterns))
+        bar = _bar_that_reports(name, report) if report else None
+        return Path(hub.snapshot_download(name, allow_patterns=patterns, tqdm_class=bar))
+
+
+def _bar_that_reports(name: str, report: Callable[[str], None]) -> Any:
+    from huggingface_hub.utils.tqdm import tqdm
+
+    furthest, done = 0, Counter[int]()
+
+    class Bar(tqdm):
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            super().__init__(*arguments, **options | {"disable": True})  # type: ignore[no-untyped-call]
+
+        def update(self, n: float | None = 1) -> None:
+            # There are bars for files, for bytes received and for bytes written.
+            nonlocal furthest
+            done[id(self)] += int(n or 0)
+            if (megabytes := done[id(self)] // 10**6) > furthest:
+                furthest = megabytes
+                report(
+                    f"downloading {name}, once only: {megabytes:,} of {self.total / 1e6:,.0f} MB"
+                )
+
+    return Bar
 
 
 def _has_every_shard(folder: Path, needed: list[str]) -> bool:

@@ -1,4 +1,4 @@
-"""Finds or makes the GGUF file of a run, a checkpoint, a model's folder or a Hugging Face id."""
+"""Finds or makes the GGUF file of whatever `--model` names on this machine or on Hugging Face."""
 
 import hashlib
 import re
@@ -7,8 +7,9 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from litetui.conversion.bundle import ADAPTER, Bundle
 from litetui.errors import UserError
-from litetui.places import cache_folder
+from litetui.places import BUNDLED, cache_folder
 from litetui.training.run_folder import RunFolder
 
 Report = Callable[[str], None]
@@ -19,6 +20,11 @@ _CONVERTER = 1
 
 
 def resolve(name: str, report: Report) -> Path:
+    if name == BUNDLED:
+        bundle = Bundle.load()
+        return _converted(
+            bundle.base, bundle.sha256, report, ADAPTER, bundle.languages, bundle.require_base
+        )
     path = Path(name).expanduser() if name.startswith("~/") else Path(name)
     if RunFolder.exists(path):
         run = RunFolder.open(path)
@@ -61,6 +67,7 @@ def _converted(
     report: Report,
     checkpoint: Path | None = None,
     languages: Sequence[str] = (),
+    require_base: Callable[[Path], None] = lambda _: None,
 ) -> Path:
     digest = hashlib.sha256(f"{_CONVERTER} {identity}".encode(errors="replace")).hexdigest()[:12]
     target = cache_folder("models") / f"{Path(base).name[:60]}-{digest}.gguf"
@@ -79,8 +86,9 @@ def _converted(
             report(f"fetching {base}")
             # Before the weights, which may be gigabytes.
             Architecture(fetch_description(base), base)
+            require_base(folder := fetch_model(base, report))
             export(
-                fetch_model(base),
+                folder,
                 target,
                 adapter=Adapter(checkpoint, LORA_SCALE) if checkpoint else None,
                 languages=languages,

@@ -10,9 +10,13 @@ from languages.record import Conditions, Language
 from litetui.errors import UserError
 from litetui.generation.candidates import Candidate, ranked, source_of, verify
 from litetui.generation.checks import Check
-from litetui.generation.prompt import MAX_SPEC_CHARACTERS, TEMPERATURE, plain_spec
+from litetui.generation.prompt import (
+    MAX_SPEC_CHARACTERS,
+    TEMPERATURE,
+    VARIED_TEMPERATURE,
+    plain_spec,
+)
 from litetui.generation.sampling import Model, Order, Sample
-from litetui.training.run_index import finished_runs
 
 ROUNDS_WITH_A_CHECK = 4
 # Each round's seed is this far from the last, so that no two candidates share one.
@@ -26,7 +30,8 @@ class Request:
     # In each round.
     count: int = 8
     seed: int = field(default_factory=lambda: secrets.randbelow(2**31))
-    temperature: float = TEMPERATURE
+    # By default, rounds after the first are more varied.
+    temperature: float | None = None
     grammar: bool = True
     check: Check | None = None
     # The most candidates in all.
@@ -63,15 +68,6 @@ class Listener:
         pass
 
 
-def default_model(language: str) -> str:
-    if runs := finished_runs(language):
-        return str(runs[0].path)
-    raise UserError(
-        f"no model has been trained on {language} yet: use the Train tab, "
-        f"run `litetui train {language} --quick`, or name another with --model"
-    )
-
-
 def samples(
     model: Model, order: Order, language: Language, listener: Listener, conditions: Conditions
 ) -> Iterator[Sample]:
@@ -90,7 +86,7 @@ def first_order(request: Request) -> Order:
         request.spec,
         request.count,
         request.seed,
-        request.temperature,
+        TEMPERATURE if request.temperature is None else request.temperature,
         request.grammar,
     )
 
@@ -125,6 +121,7 @@ def generate(
             order,
             count=min(request.count, budget - len(found)),
             seed=order.seed + _SEED_STEP,
+            temperature=VARIED_TEMPERATURE if request.temperature is None else request.temperature,
             repair=repair,
         )
     return best_first

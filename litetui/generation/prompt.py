@@ -3,7 +3,8 @@
 import unicodedata
 
 END_OF_TURN = "<|im_end|>"
-TEMPERATURE = 0.7
+# The first is right more often. The second is for when other answers are wanted.
+TEMPERATURE, VARIED_TEMPERATURE = 0.4, 0.7
 TOP_K = 40
 MAX_PROGRAM_TOKENS = 400
 MAX_SPEC_CHARACTERS = 2000

@@ -80,7 +80,7 @@ def _round_rows(
         for column in range(bits.shape[1]):
             most = max(most, np.uint16(bits[row, column] & 0x7FFF))
         largest[row, 0] = most
-        scale = np.float32(_MOST_INPUT / max(np.uint32(most << 16).view(np.float32), _TINY))
+        scale = np.float32(_MOST_INPUT / (np.uint32(most << 16).view(np.float32) + _TINY))
         for column in range(bits.shape[1]):
             value = np.uint32(bits[row, column] << 16).view(np.float32)
             # The cast rounds down, hence the half.

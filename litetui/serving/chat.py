@@ -41,7 +41,7 @@ def model_list() -> Json:
     return {"object": "list", "data": models}
 
 
-def language_of(body: Json) -> str:
+def _language_of(body: Json) -> str:
     if body.get("model") not in languages.NAMES:
         raise Refusal(
             HTTPStatus.NOT_FOUND, f"`model` is the language: one of {', '.join(languages.NAMES)}"
@@ -51,7 +51,7 @@ def language_of(body: Json) -> str:
 
 def request_of(body: Json, conditions: Conditions) -> Request:
     language, wanted = (
-        languages.find(language_of(body)),
+        languages.find(_language_of(body)),
         _number(body, "n", int, 1, MOST_CHOICES) or 1,
     )
     given = {

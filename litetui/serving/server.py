@@ -14,9 +14,8 @@ from threading import Event, Semaphore
 from typing import Any
 from urllib.parse import urlsplit
 
-import languages
 from kit import Cancelled
-from languages.record import Conditions, Language
+from languages.record import Conditions
 from litetui.errors import UserError
 from litetui.generation.candidates import overall_verdict
 from litetui.generation.generate import generate
@@ -44,8 +43,8 @@ class Server(ThreadingHTTPServer):
         self,
         address: tuple[str, int],
         key: str | None,
-        model_for: Callable[[str], Model],
-        conditions_for: Callable[[Language], Conditions],
+        model: Model,
+        conditions: Conditions,
         log: Callable[[str], None],
     ) -> None:
         if not (key or is_loopback(address[0])):
@@ -53,12 +52,7 @@ class Server(ThreadingHTTPServer):
                 f"others could reach {address[0]}, so it needs a key: set LITETUI_API_KEY"
             )
         self.address_family = socket.AF_INET6 if ":" in address[0] else socket.AF_INET
-        self.key, self.model_for, self.conditions_for, self.log = (
-            key,
-            model_for,
-            conditions_for,
-            log,
-        )
+        self.key, self.model, self.conditions, self.log = key, model, conditions, log
         self.places, self._connections = Semaphore(1 + MAX_WAITING), Semaphore(_MOST_CONNECTIONS)
         super().__init__(address, _Handler)
 
@@ -115,11 +109,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.log(format % arguments)
 
     def _complete(self, body: Json) -> None:
-        language = languages.find(chat.language_of(body))
-        conditions = replace(self.server.conditions_for(language), cancel=_HungUp(self.connection))
+        conditions = replace(self.server.conditions, cancel=_HungUp(self.connection))
         request = chat.request_of(body, conditions)
         try:
-            best_first = generate(self.server.model_for(language.name), request, conditions)
+            best_first = generate(self.server.model, request, conditions)
         except UserError as error:
             raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, str(error)) from error
         if not (passed := [each for each in best_first if each.passed][: request.wanted]):

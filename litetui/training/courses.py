@@ -12,7 +12,7 @@ from languages.rewards import Style, Task
 from litetui.curriculum.families import Family
 from litetui.curriculum.tasks import Example, examples, style_examples, task_families, tasks
 from litetui.curriculum.validation import validation_tasks
-from litetui.generation.prompt import TEMPERATURE
+from litetui.generation.prompt import TEMPERATURE, VARIED_TEMPERATURE
 from litetui.training.attempts import Attempt, Lesson
 from litetui.training.inputs import Inputs
 from litetui.training.judging import (
@@ -38,8 +38,9 @@ _SKILL_FOR_ANY_TASK, _MOST_DRAWS = 0.4, 6
 
 
 class Course(Protocol):
-    # For practice. Validation samples as `generate` does.
+    # For practice, and then as `sample` has it.
     temperature: float
+    validation_temperature: float
 
     def admit(self, attempts: Sequence[Attempt]) -> list[Attempt]: ...
 
@@ -58,7 +59,7 @@ def course_for(settings: Settings, inputs: Inputs) -> Course:
 
 
 class TaskCourse:
-    temperature = TEMPERATURE
+    temperature, validation_temperature = VARIED_TEMPERATURE, TEMPERATURE
     admit = staticmethod(admit_by_task)
 
     def __init__(self, settings: Settings, inputs: Inputs) -> None:
@@ -118,7 +119,7 @@ class TaskCourse:
 
 
 class StyleCourse:
-    temperature = 1.0
+    temperature, validation_temperature = 1.0, VARIED_TEMPERATURE
     admit = staticmethod(admit_by_style)
 
     def __init__(self, settings: Settings, inputs: Inputs) -> None:

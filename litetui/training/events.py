@@ -90,8 +90,9 @@ class Round:
     def __str__(self) -> str:
         ladder = ", ".join(f"{rung} {count}" for rung, count in self.ladder.items())
         sampled, scored = f"{ladder}; admitted {self.admitted}; " * bool(ladder), self.validation
+        within_k = f"pass@{scored.k} {scored.pass_at_k}, " * (scored.k > 1)
         return (
-            f"{self.name}: {sampled}pass@1 {scored.pass_at_1}, pass@{scored.k} {scored.pass_at_k}, "
+            f"{self.name}: {sampled}pass@1 {scored.pass_at_1}, {within_k}"
             f"{scored.distinct_shapes} shapes ({duration(self.seconds)})"
         ) + "".join(f"\nwarning: {each}" for each in self.warnings)
 

@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import languages
+from litetui.conversion.bundle import ADAPTER, Bundle
 from litetui.curriculum.tasks import task_families
 from litetui.errors import UserError
+from litetui.places import BUNDLED
 from litetui.training.hardware import Hardware
 from litetui.training.inputs import Inputs, digests
 from litetui.training.run_folder import RunFolder
@@ -25,7 +27,7 @@ _WEIGHT_COUNTS = {
 
 @dataclass(frozen=True)
 class Wish:
-    # By their names in `Settings`. `base` may also be a run or a checkpoint.
+    # By their names in `Settings`. `base` may also be a run, a checkpoint or the bundled model.
     choices: dict[str, Any]
     is_quick: bool = False
     inputs: Inputs = field(default_factory=Inputs)
@@ -60,7 +62,8 @@ class Wish:
         asked: dict[str, Any] = self.choices | ({"inputs": digests(files)} if files else {})
         if base := asked.pop("base", None):
             # What it began from may since have moved on, or gone.
-            began, place = Path(run.settings.start or run.settings.base), Path(base).resolve()
+            began = Path(run.settings.start or run.settings.base)
+            place = (ADAPTER if base == BUNDLED else Path(base)).resolve()
             asked |= {} if place == began or place in began.parents[1:2] else {"base": base}
         if differing := [
             key for key, value in asked.items() if getattr(run.settings, key) != value
@@ -74,6 +77,9 @@ class Wish:
     def _asked(self) -> dict[str, Any]:
         if "base" not in self.choices:
             return self.choices
+        if self.choices["base"] == BUNDLED:
+            bundle = Bundle.load()
+            return self._going_on(ADAPTER, Settings(tuple(bundle.languages), base=bundle.base))
         path = Path(self.choices["base"])
         if RunFolder.exists(path):
             path = RunFolder.open(path).selected_checkpoint()
@@ -84,7 +90,9 @@ class Wish:
         if not path.is_file():
             # In full, so that the run can be resumed from anywhere.
             return self.choices | ({"base": str(path.resolve())} if path.is_dir() else {})
-        before = RunFolder.of_checkpoint(path).settings
+        return self._going_on(path, RunFolder.of_checkpoint(path).settings)
+
+    def _going_on(self, path: Path, before: Settings) -> dict[str, Any]:
         if self.choices.get("tuning", before.tuning) != before.tuning:
             raise UserError(f"{path} can only go on with --tuning {before.tuning}")
         return self.choices | {

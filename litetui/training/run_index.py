@@ -1,4 +1,4 @@
-"""Remembers where runs are, so that the latest finished one can be the default model."""
+"""Remembers where runs are, so that the workbench can list them."""
 
 import hashlib
 import json
@@ -40,15 +40,5 @@ def known_runs() -> list[RunFolder]:
 
 
 def finished_runs(language: str) -> list[RunFolder]:
-    """The latest to have finished comes first, but validity runs follow no spec, and come last."""
     # The model is written last, and whole or not at all.
-    runs = [
-        run
-        for run in known_runs()
-        if language in run.settings.known_languages and run.model.exists()
-    ]
-    return sorted(
-        runs,
-        key=lambda run: (run.settings.reward == "task", run.model.stat().st_mtime),
-        reverse=True,
-    )
+    return [r for r in known_runs() if language in r.settings.known_languages and r.model.exists()]

@@ -13,10 +13,10 @@ from statistics import fmean
 
 from languages.record import RUNGS
 from litetui.conversion.architecture import Architecture
+from litetui.conversion.bundle import ADAPTER, Bundle
 from litetui.conversion.export import export
 from litetui.conversion.hub import fetch_description, fetch_model
 from litetui.conversion.weights import Adapter
-from litetui.generation.prompt import TEMPERATURE
 from litetui.policy.device import device_name, gauges
 from litetui.policy.policy import Policy
 from litetui.training.attempts import Attempt, Lesson
@@ -50,6 +50,8 @@ class SelfPlay:
         # Before the weights, so that nothing is downloaded or trained in vain.
         Architecture(fetch_description(settings.base), settings.base)
         self._base = fetch_model(settings.base)
+        if settings.start == str(ADAPTER.resolve()):
+            Bundle.load().require_base(self._base)
         report(Progress("loading the model"))
         self._policy = Policy(settings.base, settings.tuning == "lora", settings.seed)
         self._team = self._policy.team
@@ -85,7 +87,8 @@ class SelfPlay:
         started, number, k = time.monotonic(), len(earlier), self._settings.validation_samples
         attempts, loss = self.practise_and_learn(number)
         # Every round has the same seeds, so that a change in the figures is the model's.
-        checked = self._attempt(self._validation, k, TEMPERATURE, "validation", number)
+        temperature = self._course.validation_temperature
+        checked = self._attempt(self._validation, k, temperature, "validation", number)
         scored = validation_of(checked, k, is_open_ended=self._settings.reward == "validity")
         ladder = Counter(each.rung for each in attempts)
         return Round(

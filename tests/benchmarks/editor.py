@@ -61,9 +61,8 @@ def program_of(lines):
 
 def rows():
     yield Row("litetui --help", command_seconds("--help", repeats=9), "s", 0.15)
-    yield Row(
-        "run: a small program", command_seconds("run", examples("prooflite")[0], repeats=5), "s"
-    )
+    cold = command_seconds("run", examples("prooflite")[0], repeats=5)
+    yield Row("run: a small program", cold, "s", 0.5)
     yield Row("the app's first frame", median(first_frame, 5), "s", 0.6)
     for lines, target in ((100, 16), (2000, 150)):
         taken = latency("a.prooflite", program_of(lines), "--fuel", "9999999")

@@ -1,4 +1,4 @@
-"""Needs a tuned model: `LITETUI_BENCH_MODEL`, or else the latest finished run."""
+"""Of the bundled model, or else the tuned one that `LITETUI_BENCH_MODEL` names."""
 
 import os
 import statistics
@@ -13,7 +13,7 @@ from kit import Cancelled
 from languages.record import Conditions
 from litetui.conversion.resolve import resolve
 from litetui.curriculum.validation import validation_tasks
-from litetui.generation.generate import Request, default_model, generate
+from litetui.generation.generate import Request, generate
 from litetui.generation.prompt import MAX_PROGRAM_TOKENS, TEMPERATURE, TOP_K, prompt_segments
 from litetui.generation.sampling import open_model
 
@@ -53,7 +53,7 @@ def cancel_seconds(model, request):
 
 
 def rows():
-    path = str(resolve(os.environ.get("LITETUI_BENCH_MODEL") or default_model("prooflite"), print))
+    path = str(resolve(os.environ.get("LITETUI_BENCH_MODEL") or "bundled", lambda _: None))
     language = languages.find("prooflite")
     specs = [task.spec for task in validation_tasks("prooflite") if len(task.spec) <= 80][::3][
         :SPECS

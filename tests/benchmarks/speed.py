@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from litetui.errors import UserError
 
-GROUPS = ("evaluator", "rivals", "scoring", "editor", "generation", "training")
+GROUPS = ("evaluator", "rivals", "scoring", "commands", "editor", "generation", "training")
 
 
 def main(group):

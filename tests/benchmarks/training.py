@@ -1,6 +1,6 @@
 """One round, against the plain way of doing it with transformers.
 
-Needs a run to go on from: `LITETUI_BENCH_RUN`, or else the latest finished prooflite run. The
+It goes on from the bundled model, or else from the run that `LITETUI_BENCH_RUN` names. The
 baselines answer the same tasks as often, with the same weights, and then learn the same lessons.
 None of their answers may be longer than our longest for that task, so a card that confuses the
 model costs them nothing.
@@ -9,16 +9,13 @@ model costs them nothing.
 import os
 from pathlib import Path
 
-from measuring import Row, seconds
+from measuring import Row, drawn, seconds
 
 import languages
 from litetui.conversion.hub import fetch_model
-from litetui.errors import UserError
 from litetui.generation.prompt import TEMPERATURE, TOP_K, prompt_segments
-from litetui.processes import limit_spinning
+from litetui.processes import keep_freed_memory, limit_spinning
 from litetui.training.planning import Wish
-from litetui.training.run_folder import RunFolder
-from litetui.training.run_index import finished_runs
 from litetui.training.settings import LORA_RANK, LORA_SCALE
 
 SAMPLES = 8
@@ -106,17 +103,16 @@ def our_round(run):
     )
     with run.claimed():
         play = self_play.SelfPlay(run, lambda _: None)
-        run.save_cold_start(RunFolder.of_checkpoint(Path(run.settings.start)).cold_start_lessons())
+        run.save_cold_start(((e.language, e.spec), e.program) for e in drawn("prooflite", 99))
         return seconds(lambda: play.practise_and_learn(1)), run.pool("round", 1), batches
 
 
 def rows():
     limit_spinning()
+    keep_freed_memory()
     from litetui.policy.device import hardware
 
-    latest = [run.path for run in finished_runs("prooflite")]
-    if not (before := os.environ.get("LITETUI_BENCH_RUN") or next(iter(latest), None)):
-        raise UserError("there is no finished prooflite run")
+    before = os.environ.get("LITETUI_BENCH_RUN") or "bundled"
     tasks = 128 if hardware().has_gpu else 24
     asked = {"languages": ("prooflite",), "base": str(before), "tasks_per_round": tasks}
     run = Wish(asked | {"samples_per_task": SAMPLES}).run_in(Path("run"), hardware)

@@ -82,7 +82,6 @@ def test_a_card_names_every_keyword(cli, name):
         (["backtest", "ok.prooflite"], "not a strategy"),
         (["run", "ok.prooflite", "--candles", "x.csv"], "are for strategies"),
         (["backtest", "-", "--candles", "missing.csv"], "missing.csv"),
-        (["generate", "prooflite", "add"], "litetui train prooflite --quick"),
         (["sample", "prooflite", "--model", "nowhere"], "is no run, checkpoint"),
         (["watch", "."], "not a training run"),
         (["train"], "name a language"),

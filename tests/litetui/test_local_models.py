@@ -39,12 +39,12 @@ def is_running(process_id):
 
 def test_a_seed_repeats_its_candidates_whatever_came_between(tiny_model):
     with closing(LocalModel(tiny_model)) as model:
-        first = ended(model, Order("prooflite", SPEC, 20, 1))
+        first = ended(model, Order("prooflite", SPEC, 20, 1, 0.7))
         assert ended(model, Order("prooflite", SPEC + " and more" * 30, 3, 1))
         assert (
-            ended(model, Order("prooflite", SPEC, 20, 1))
+            ended(model, Order("prooflite", SPEC, 20, 1, 0.7))
             == first
-            != ended(model, Order("prooflite", SPEC, 20, 2))
+            != ended(model, Order("prooflite", SPEC, 20, 2, 0.7))
         )
     assert [each.number for each in first] == [*range(20)]
     assert 2 < len({each.source for each in first}) < 20
@@ -52,7 +52,7 @@ def test_a_seed_repeats_its_candidates_whatever_came_between(tiny_model):
 
 def test_sharing_prefixes_gives_each_candidate_its_own_likelihood(tiny_model):
     with closing(LocalModel(tiny_model)) as model:
-        drafts = [*model.sample(Order("prooflite", SPEC, 8, 3), print, None)]
+        drafts = [*model.sample(Order("prooflite", SPEC, 8, 3, 0.7), print, None)]
     alone = LlamaModel(Path(tiny_model), "m")
     context, prompt = Context(alone, 64), alone.tokenize(prompt_segments("prooflite", SPEC))
     for sample in (each for each in drafts if each.finished):
@@ -167,3 +167,19 @@ def test_a_hub_model_is_converted_once_without_torch_and_held_to_the_grammar(
         resolve(QUICK.base, pytest.fail).relative_to(Path.cwd())
     ]
     assert not [*Path("home/cache/models").glob(".*")]
+
+
+@pytest.mark.parametrize(("options", "wanted"), [((), [0.4, 0.7]), (("--temperature", 0), [0, 0])])
+def test_later_rounds_vary_more_unless_a_temperature_is_given(
+    cli, tiny_model, monkeypatch, options, wanted
+):
+    used, sample = [], LocalModel.sample
+
+    def noting(model, order, *rest):
+        used.append(order.temperature)
+        return sample(model, order, *rest)
+
+    monkeypatch.setattr(LocalModel, "sample", noting)
+    unmet = "--expect", 987654, "-n", 1, "--budget", 2
+    cli("generate", "prooflite", SPEC, "--model", tiny_model, *unmet, *options)
+    assert used == wanted

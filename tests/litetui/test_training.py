@@ -164,10 +164,8 @@ def test_a_run_goes_on_from_a_checkpoint_with_the_users_own_files(tiny_run, cli,
     assert run.start.read_bytes() == tiny_run.selected_checkpoint().read_bytes()
     assert len(Inputs.kept_in(run.inputs).market.series) == 700
     lessons = run.cold_start_lessons()
-    assert ({name for (name, _), _ in lessons}, lessons[-1][1]) == (
-        {"prooflite", "stratlite"},
-        "signal long;",
-    )
+    assert {name for (name, _), _ in lessons} == {"prooflite", "stratlite"}
+    assert [program for _, program in lessons].count("signal long;") == 3
     assert finished_runs("prooflite") == [run]
     shutil.rmtree("before")
     assert cli(*command).status == 0

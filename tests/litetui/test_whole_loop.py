@@ -33,8 +33,6 @@ async def test_a_run_from_the_train_tab_writes_a_verified_program(monkeypatch, u
         def text(selector):
             return str(app.query_one(selector).content)
 
-        await pilot.press("f3")
-        assert "No model knows prooflite" in text("#verdict")
         await pilot.press("f4", "enter")
         await until(
             lambda: any(word in text("#status") for word in ("finished", "failed", "gone")),
@@ -44,6 +42,8 @@ async def test_a_run_from_the_train_tab_writes_a_verified_program(monkeypatch, u
         assert app.query_one(DataTable).row_count == 2
 
         await pilot.press("f3")
+        (run,) = known_runs()
+        app.query_one("#model").value = str(run.path)
         app.query_one("#spec", Input).value = SPEC
         await pilot.press("enter")
         await until(lambda: isinstance(app.focused, OptionList))
@@ -58,7 +58,6 @@ async def test_a_run_from_the_train_tab_writes_a_verified_program(monkeypatch, u
             app.edit.pane.query_one(Lines).line_at(0),
         )
 
-    (run,) = known_runs()
     cold_start, played = run.state().rounds
     pool = [
         json.loads(line) for line in (run.path / "pools" / "round-1.jsonl").read_text().splitlines()
@@ -67,7 +66,9 @@ async def test_a_run_from_the_train_tab_writes_a_verified_program(monkeypatch, u
     assert played.ladder["ok"] == sum(sample["class"] == "ok" for sample in pool) >= played.admitted
 
     def generate(*options):
-        ran = cli("generate", "prooflite", SPEC, "--json", "--seed", 1, *options)
+        ran = cli(
+            "generate", "prooflite", SPEC, "--json", "--seed", 1, "--model", run.path, *options
+        )
         return ran.status, json.loads(ran.out)
 
     status, met = generate("--expect", "84", "-n", 16)

@@ -9,8 +9,8 @@ from textual.widgets import Select
 from litetui.app.file_dialog import AskFile, FileField
 from litetui.app.picker import Picker
 from litetui.app.plain import plain
-from litetui.generation.generate import default_model
 from litetui.generation.sampling import Model, open_model
+from litetui.places import BUNDLED
 from litetui.repl.history import History
 from litetui.training.run_index import finished_runs
 
@@ -20,19 +20,17 @@ _MOST_REMEMBERED = 8
 
 class ModelPicker(Picker[str]):
     def __init__(self) -> None:
-        super().__init__([], prompt="model: the latest finished run", compact=True, id="model")
+        super().__init__([], prompt="the bundled model", compact=True, id="model")
         self._others, self._language = History("models"), ""
         self._loaded: Model | None = None
         self._just_named: str | None = None
         self._swapping = Lock()
 
-    def list_for(self, language: str, chosen: str | None = None) -> bool:
-        """Gives whether there is a model to use."""
+    def list_for(self, language: str, chosen: str | None = None) -> None:
         self._language, chosen = language, chosen or self.selection
         choices: dict[str, Content] = {
             str(run.path): plain(run.path.name) for run in finished_runs(language)
         }
-        has_run = bool(choices)
         for name in [*dict.fromkeys(reversed(self._others.entries()))][:_MOST_REMEMBERED]:
             choices.setdefault(name, plain(name))
         if chosen and chosen != _OTHER and chosen in (self._just_named, *choices):
@@ -44,15 +42,14 @@ class ModelPicker(Picker[str]):
                 [*((label, name) for name, label in choices.items()), ("another model…", _OTHER)]
             )
             self.value = chosen or Select.NULL
-        return has_run or bool(chosen)
 
     def use(self, name: str, language: str) -> None:
         self._just_named = name
         self.list_for(language, name)
 
-    def model(self, chosen: str | None, language: str) -> Model:
+    def model(self, chosen: str | None) -> Model:
         """Safe to call from any thread."""
-        name = chosen or default_model(language)
+        name = chosen or BUNDLED
         with self._swapping:
             if self._loaded is None or self._loaded.name != name:
                 self.unload()

@@ -166,9 +166,7 @@ class GenerateTab(WorkTab):
         try:
             request, conditions = self._asked = self._request()
             self._history().add(request.spec)
-            model = await asyncio.to_thread(
-                self.models.model, self.models.selection, self.language_name
-            )
+            model = await asyncio.to_thread(self.models.model, self.models.selection)
             cancellable = replace(conditions, cancel=progress.cancel)
             best_first = await asyncio.to_thread(generate, model, request, cancellable, progress)
             status = best_first[0].status
@@ -202,12 +200,7 @@ class GenerateTab(WorkTab):
     def _suit_language(self) -> None:
         name = self.language_name
         self._check.placeholder, self._check.disabled = _CHECK_HINTS[name], name == "stratlite"
-        has_model = self.models.list_for(name)
-        if not (self._progress or self.candidates.entries):
-            missing = (
-                f"No model knows {name} yet. Train one in the Train tab, or choose another above."
-            )
-            self._verdict.update(plain("" if has_model else missing, "$text-warning"))
+        self.models.list_for(name)
 
     def _show_progress(self) -> None:
         if progress := self._progress:

@@ -27,7 +27,7 @@ from litetui.training.run_folder import RunFolder
 from litetui.training.run_index import known_runs, new_run_path
 
 _EXTRAS = {
-    "base": "a hub id or folder, or a run or checkpoint to go on from",
+    "base": "bundled, a run or checkpoint, or a hub id or folder",
     "tasks": "your own task file, or: kept",
     "corpus": "a file of your own programs",
     "rounds": "of self-play, at most",

@@ -1,0 +1,99 @@
+"""Commands as real processes, while the world around them fails."""
+
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+
+from litetui.places import DATA
+from litetui.processes import module_command
+
+LITETUI = shlex.join(module_command("litetui"))
+PRIMES = DATA / "examples" / "primes.prooflite"
+
+
+def shell(line, **environment):
+    ran = subprocess.run(
+        ["bash", "-o", "pipefail", "-c", line.replace("@", LITETUI, 1)],
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+    )
+    assert "Traceback" not in ran.stderr
+    return ran
+
+
+@pytest.mark.parametrize(
+    ("line", "status", "said"),
+    [
+        (f"@ run {PRIMES} >&-", 0, ""),
+        ("@ run missing.prooflite 2>&-", 2, ""),
+        ("@ run - <&-", 0, ""),
+        ("@ card applite >/dev/full", 2, "litetui: No space left on device\n"),
+        ("@ tasks prooflite -n 99999 | head -c 1", 141, ""),
+    ],
+)
+def test_closed_and_full_streams(line, status, said):
+    ran = shell(line)
+    assert (ran.returncode, ran.stderr) == (status, said)
+
+
+def test_a_pipe_is_written_to_and_not_replaced():
+    ran = shell(f"mkfifo pipe; timeout 60 cat pipe & @ build {PRIMES} --target evm -o pipe; wait")
+    assert Path("pipe").is_fifo()
+    assert bytes.fromhex(ran.stdout)
+
+
+def test_a_full_cache_only_costs_time():
+    ran = shell(f"ulimit -f 1; @ run {PRIMES}", NUMBA_CACHE_DIR="compiled")
+    assert (ran.returncode, ran.stdout.split()[-1]) == (0, "47")
+
+
+def test_an_install_with_nowhere_to_write_still_runs():
+    # Files in the way stop even root, as permissions would not.
+    for package in ("kit", "languages", "litetui"):
+        shutil.copytree(DATA.parent / package, package, ignore=lambda *_: ["__pycache__"])
+        for module in Path(package).rglob("__init__.py"):
+            module.with_name("__pycache__").touch()
+    Path("file").touch()
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "LITETUI_HOME"), str(Path("file").resolve()))
+    ran = shell("echo '6 * 7' | @ repl", PYTHONPATH=str(Path.cwd()), **nowhere)
+    assert (ran.returncode, ran.stdout) == (0, "42\n")
+
+
+def test_a_first_use_without_a_network_is_one_message_and_leaves_nothing():
+    ran = shell("@ generate prooflite 'print 1'", HF_HUB_OFFLINE="1", HF_HUB_CACHE="empty")
+    assert (ran.returncode, "cannot download HuggingFaceTB" in ran.stderr) == (2, True)
+    assert not [*Path().rglob("*.gguf*")]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "tasks applite -n 99999",
+        "reward prooflite pool.jsonl",
+        "sample prooflite -k 1",
+        "generate applite 'a counter' -n 64",
+        "serve --port 0",
+    ],
+)
+def test_ctrl_c_ends_a_command_and_all_that_it_started(arguments, merged_once):
+    Path("pool.jsonl").write_text('{"source": "repeat 9999 { print 1; }"}\n' * 200_000)
+    command = module_command("litetui", *shlex.split(arguments))
+    with psutil.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, process_group=0
+    ) as process:
+        for _ in range(2000 if "reward" in arguments else 1):
+            assert process.stdout.readline()
+        children = process.children(recursive=True)
+        os.killpg(process.pid, signal.SIGINT)
+        said = process.communicate(timeout=60)[0]
+    # It is how a server is meant to end.
+    assert process.returncode in ((0, 130) if "serve" in arguments else (130,))
+    assert b"Traceback" not in said
+    assert not psutil.wait_procs(children, 10)[1]
