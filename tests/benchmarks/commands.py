@@ -29,7 +29,7 @@ def commands(scale):
     )
     return {
         "run: 100 lines": ("run", "a.prooflite", *fuel),
-        "check: 100 lines": ("check", "a.prooflite", *fuel),
+        "check: 100 lines": ("check", "a.prooflite"),
         "fmt: 100 lines": ("fmt", "a.prooflite"),
         "build for wasm: 100 lines": ("build", "a.prooflite", "--target", "wasm", "-o", "a.wasm"),
         "run --script: 100 clicks": ("run", app, "--script", "a.script"),
