@@ -9,6 +9,9 @@ from kit.bytecode import INSTRUCTION_WIDTH, Burn, Fault, Op, Program
 from kit.diagnostics import Span
 
 _ARITHMETIC = frozenset({Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.REMAINDER})
+_JUMPS = frozenset(op for op in Op if op & Op.JUMP) | {Op.COUNT_DOWN}
+# Reading a member from its enum costs about as much as a call.
+_HALT, _JUMP, _MOVE, _PAY = Op.HALT, Op.JUMP, Op.MOVE, Op.PAY
 
 
 class Label:
@@ -23,8 +26,9 @@ class Assembler:
         self._profiled = profiled
         self._counters: dict[int, int] = {}
         self._code: list[int] = []
-        self._registers: list[int] = []
-        self._constants: dict[int, int] = {}
+        # Register 0 fills the operands that an instruction does not use.
+        self._registers = [0]
+        self._constants = {0: 0}
         self._owed: list[Burn] = []
         self._owed_total = 0
         self._burns: list[list[Burn]] = []
@@ -32,8 +36,6 @@ class Assembler:
         self._spans: dict[int, Span] = {}
         self._faults: dict[int, Fault] = {}
         self._requests: dict[int, object] = {}
-        # Register 0 fills the operands that an instruction does not use.
-        self.constant(0)
 
     def register(self, initial: int = 0) -> int:
         self._registers.append(initial)
@@ -49,14 +51,16 @@ class Assembler:
         """Charges fuel before the next instruction. If it cannot be paid, E0206 names `span`."""
         if amount < 0:
             raise ValueError("fuel cannot be given back")
-        if self._owed_total + amount > INT_MAX:
+        total = self._owed_total + amount
+        if total > INT_MAX:
             # Costs are capped at a full tank, which no longer exists once this is paid.
-            self._emit(Op.PAY)
+            self._emit(_PAY)
+            total = min(amount, INT_MAX)
         self._owed.append((amount, span))
-        self._owed_total += amount
+        self._owed_total = total
 
     def move(self, target: int, source: int) -> None:
-        self._emit(Op.MOVE, target, source)
+        self._emit(_MOVE, target, source)
 
     def arithmetic(self, op: Op, target: int, left: int, right: int, span: Span) -> None:
         if op not in _ARITHMETIC:
@@ -64,7 +68,7 @@ class Assembler:
         self._spans[self._emit(op, target, left, right)] = span
 
     def jump(self, label: Label, op: Op = Op.JUMP, left: int = 0, right: int = 0) -> None:
-        if not (op & Op.JUMP or op is Op.COUNT_DOWN):
+        if op not in _JUMPS:
             raise ValueError(f"{op.name} is not a jump")
         self._jumps.append((self._emit(op, 0, left, right), label))
 
@@ -72,7 +76,7 @@ class Assembler:
         """Puts `label` here, and gives its address."""
         if self._owed:
             # What the fall-through path owes must not be charged to those who jump here.
-            self._emit(Op.PAY)
+            self._emit(_PAY)
         label.address = len(self._burns)
         return label.address
 
@@ -102,7 +106,7 @@ class Assembler:
         self.place(holds)
 
     def halt(self) -> None:
-        self._emit(Op.HALT)
+        self._emit(_HALT)
 
     def finish(self) -> Program:
         self.halt()
@@ -123,9 +127,9 @@ class Assembler:
                 raise ValueError("a loop must burn fuel at its top, or just before it jumps back")
             self._code[address * INSTRUCTION_WIDTH + 2] = target
             # Most bars of a strategy end with a jump to the end, which may as well be the end.
-            is_end = self._code[target * INSTRUCTION_WIDTH] == Op.HALT and not program.cost(target)
-            if is_end and self._code[address * INSTRUCTION_WIDTH] == Op.JUMP:
-                self._code[address * INSTRUCTION_WIDTH] = Op.HALT
+            is_end = self._code[target * INSTRUCTION_WIDTH] == _HALT and not program.cost(target)
+            if is_end and self._code[address * INSTRUCTION_WIDTH] == _JUMP:
+                self._code[address * INSTRUCTION_WIDTH] = _HALT
         return program
 
     def _emit(self, op: Op, a: int = 0, b: int = 0, c: int = 0) -> int:
@@ -134,7 +138,7 @@ class Assembler:
         count = len(self._registers)
         if not (0 <= a < count and 0 <= b < count and 0 <= c < count):
             raise ValueError("an operand is not a register of this program")
-        self._code += (op, min(self._owed_total, INT_MAX), a, b, c)
+        self._code += (op, self._owed_total, a, b, c)
         self._burns.append(self._owed)
         self._owed, self._owed_total = [], 0
         return len(self._burns) - 1

@@ -5,7 +5,6 @@ name 64-bit registers, except that `a` of a jump is an address.
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -65,8 +64,7 @@ class Usage(NamedTuple):
     fuel: int
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(NamedTuple):
     """Code, the registers' first values, and what explains each way of stopping, by address."""
 
     code: Sequence[int]

@@ -18,6 +18,7 @@ NAME, INTEGER, STRING, END = "a name", "an integer", "a string", "the end of the
 FAULTY = "faulty text"
 
 _NAME_STARTS, _DIGITS = frozenset(string.ascii_letters + "_"), frozenset(string.digits)
+_GAP = r"[ \t\r\n]*+(?://[^\n]*+[ \t\r\n]*+)*+"
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 _DECIMAL = re.compile("[0-9][0-9_]*")
 _HEXADECIMAL = re.compile("0x([0-9A-Fa-f][0-9A-Fa-f_]*)")
@@ -56,7 +57,7 @@ class Lexer:
         self._fixed = self.keywords | self.symbols
         longer = sorted((each for each in self.symbols if len(each) > 1), key=len, reverse=True)
         forms = "[A-Za-z0-9_]+", r"/\*", *map(re.escape, longer), ".", r"\Z"
-        self._pattern = re.compile(rf"[ \t\r\n]*+(?://[^\n]*+[ \t\r\n]*+)*+({'|'.join(forms)})")
+        self._pattern = re.compile(f"({_GAP})({'|'.join(forms)})")
 
     def tokenize(self, source: str, errors: list[Diagnostic] | None = None) -> list[Token]:
         """Every token, then one of kind `END`.
@@ -68,23 +69,26 @@ class Lexer:
                 Diagnostic("E0006", "the source is larger than the limit of 1 MiB")
             )
         tokens: list[Token] = []
-        fixed, add, position, end = self._fixed, tokens.append, 0, len(source)
-        while position < end:
-            for match in self._pattern.finditer(source, position):
-                text = match[1]
+        fixed, end = self._fixed, 0
+        pieces: Iterable[tuple[str, ...]] = self._pattern.findall(source)
+        while True:
+            for gap, text in pieces:
+                start = end + len(gap)
+                end = start + len(text)
                 if text in fixed:
-                    add(Token(text, match.span(1), text))
-                elif text[:1] in _NAME_STARTS:
-                    add(Token(NAME, match.span(1), text))
-                elif text[:1] in _DIGITS and len(text) < 19 and text.isdigit():
-                    add(Token(INTEGER, match.span(1), text, int(text)))
+                    tokens.append(Token(text, (start, end), text))
                 elif not text:
-                    position = end
+                    tokens.append(Token(END, (end, end)))
+                    return tokens
+                elif text[0] in _NAME_STARTS:
+                    tokens.append(Token(NAME, (start, end), text))
+                elif text[0] in _DIGITS and len(text) < 19 and text.isdigit():
+                    tokens.append(Token(INTEGER, (start, end), text, int(text)))
                 else:
-                    position = _Rarities(self, source, tokens, errors).read(text, match.span(1))
                     break
-        add(Token(END, (end, end)))
-        return tokens
+            end = _Rarities(self, source, tokens, errors).read(text, (start, end))
+            # Slower than `findall`, but it does not read to the end again after each rarity.
+            pieces = map(re.Match.groups, self._pattern.finditer(source, end))
 
 
 @dataclass

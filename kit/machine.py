@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from threading import Event
 
 import numpy as np
@@ -15,6 +16,7 @@ from kit.diagnostics import DiagnosticError
 FUEL_SLICE = 1 << 22
 _PRINTS_PER_FLUSH = 512
 _INSTRUCTION = np.dtype([(name, np.int64) for name in INSTRUCTION_FIELDS])
+_HALTED, _REQUESTED = Stop.HALTED, Stop.REQUESTED
 
 
 class Cancelled(Exception):
@@ -74,22 +76,21 @@ class Machine:
         cancel: Event | None = None,
     ) -> None:
         """Runs to a halt, or raises the fault. Either way `fuel` and `output` are up to date."""
-        from kit.evaluator import execute
-
         if not 0 <= entry < len(self.code):
             raise ValueError("the entry is not an address in this program")
         fixed = self.code, self.registers, self.prints, history.rows, history.now, history.reach
-        program, address = self.program, entry
+        execute, program, address = _evaluator(), self.program, entry
         while True:
             stop_if_set(cancel)
-            grant = min(fuel.remaining, FUEL_SLICE + program.cost(address))
+            if (grant := fuel.remaining) > FUEL_SLICE:
+                grant = min(grant, FUEL_SLICE + program.cost(address))
             stop, address, left = execute(*fixed, address, grant)
-            fuel.burn(grant - left)
+            fuel.used += grant - left
             if self.prints[0]:
                 self._flush(output)
-            if stop == Stop.HALTED:
+            if stop == _HALTED:
                 return
-            if stop == Stop.REQUESTED:
+            if stop == _REQUESTED:
                 if serve is None:
                     raise ValueError("the program makes requests, so `run` needs `serve`")
                 serve(program.requests[address])
@@ -105,6 +106,14 @@ class Machine:
             pairs = zip(cells[::2], cells[1::2], strict=True)
             output.write("".join(f"{show(bool(v) if is_bool else v)}\n" for v, is_bool in pairs))
         self.prints[0] = 0
+
+
+@cache
+def _evaluator() -> Callable[..., tuple[int, int, int]]:
+    """Late, because it loads numba."""
+    from kit.evaluator import execute
+
+    return execute
 
 
 def show(value: int | bool | str) -> str:

@@ -104,6 +104,8 @@ class Parser:
         has ended before the next begins, so walk the left side of the result with a loop.
         """
         left = operand()
+        if self.token.kind not in precedence:
+            return left
         base, chain = self._depth, 0
         while (level := precedence.get(self.token.kind, 0)) > above:
             if level != chain:

@@ -1,6 +1,7 @@
 """What an order costs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 from languages.backtestlite.windows import train_bars
@@ -44,7 +45,7 @@ class Costs:
         mean = total // max(1, len(closes))
         return cls(*(max(1, mean * ppm // MILLION) for ppm in (_FEE_PPM, _SLIPPAGE_PPM)))
 
-    @property
+    @cached_property
     def are_usable(self) -> bool:
         ticks, rates = (self.fee, self.slippage), (self.fee_ppm, self.slippage_ppm)
         is_whole = all(cost == int(cost) >= 0 for cost in (*ticks, *rates))

@@ -25,6 +25,8 @@ _JUMPS = {
 }
 _OPPOSITES = {operator: Op(op ^ Op.JUMP) for operator, op in _JUMPS.items()}
 _EAGER = frozenset((*_ARITHMETIC, *_JUMPS))
+# Reading a member from its enum costs about as much as a call.
+_INTEGER = Kind.INTEGER
 
 
 class ExpressionLowering:
@@ -42,12 +44,16 @@ class ExpressionLowering:
 
     def value(self, node: Expression, into: int | None = None) -> Slot:
         """Evaluates `node`. The result may be put straight in the register `into`."""
-        if isinstance(node, (Literal, Name, Call)):
+        if type(node) is Name:
             self.code.burn(1, node.span)
-            if isinstance(node, Literal):
-                return self.literal(node.value)
-            return self.variable(node) if isinstance(node, Name) else self.call(node)
-        if isinstance(node, Binary) and node.operator in _EAGER:
+            return self.variable(node)
+        if type(node) is Literal:
+            self.code.burn(1, node.span)
+            return self.literal(node.value)
+        if type(node) is Call:
+            self.code.burn(1, node.span)
+            return self.call(node)
+        if type(node) is Binary and node.operator in _EAGER:
             first, spine = self._enter_chain(node, _EAGER)
             left = self.value(first)
             for step in spine:
@@ -65,10 +71,12 @@ class ExpressionLowering:
 
     def integer(self, node: Expression) -> int:
         slot = self.value(node)
-        self._expect(slot, Kind.INTEGER, node.span)
+        self._expect(slot, _INTEGER, node.span)
         return slot.register
 
     def literal(self, value: Value) -> Slot:
+        if type(value) is int:
+            return Slot(self.code.constant(value), _INTEGER)
         return Slot(self.code.constant(int(value)), Kind.of(value))
 
     def variable(self, node: Name) -> Slot:
@@ -85,7 +93,7 @@ class ExpressionLowering:
         self._expect_integers(node, left, right)
         result, op = self.target(into), _ARITHMETIC[node.operator]
         self.code.arithmetic(op, result, left.register, right.register, node.span)
-        return Slot(result, Kind.INTEGER)
+        return Slot(result, _INTEGER)
 
     def branch(self, node: Expression, label: Label, *, when: bool) -> None:
         """Jumps to `label` if the condition `node` is `when`, and otherwise falls through."""
@@ -134,8 +142,9 @@ class ExpressionLowering:
             self.require_same_kind(slot, Slot(0, kind), Diagnostic("E0202", message, span, "run"))
 
     def _expect_integers(self, node: Binary, left: Slot, right: Slot) -> None:
-        self._expect(left, Kind.INTEGER, node.left.span)
-        self._expect(right, Kind.INTEGER, node.right.span)
+        if not left.kind is right.kind is _INTEGER:
+            self._expect(left, _INTEGER, node.left.span)
+            self._expect(right, _INTEGER, node.right.span)
 
     def _enter_chain(
         self, node: Binary, operators: Container[str]

@@ -60,10 +60,12 @@ class CoreParser(RecoveringParser):
         first = self.token
         if first.kind == "if":
             return self.conditional(self.statement)
-        if self.accept("repeat"):
+        if first.kind == "repeat":
+            self.advance()
             count, body = self.expression(), self.block(self.statement)
             return Repeat(self.span_from(first), count, body)
-        if self.accept("let"):
+        if first.kind == "let":
+            self.advance()
             target = self.writable(self.name())
             self.expect("=")
             value = self.terminated()

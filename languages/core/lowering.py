@@ -45,21 +45,16 @@ class Lowering(ExpressionLowering):
 
     def statement(self, node: Statement) -> None:
         self.code.burn(1, node.span)
-        match node:
-            case Let():
-                register = self.code.register()
-                value = self.value(node.value, into=register)
-                variable = self._new_variable(register, value.kind)
-                self.store(variable, value)
-                self.scopes.bind(node.target.name, variable)
-            case Assign():
-                self._assign(node)
-            case If():
-                self._conditional(node)
-            case Repeat():
-                self._repeat(node)
-            case _:
-                self.own_statement(node)
+        if type(node) is Let:
+            self._let(node)
+        elif type(node) is Assign:
+            self._assign(node)
+        elif type(node) is If:
+            self._conditional(node)
+        elif type(node) is Repeat:
+            self._repeat(node)
+        else:
+            self.own_statement(node)
 
     def new_variable_holding(self, initial: Value) -> Slot:
         return self._new_variable(self.code.register(int(initial)), Kind.of(initial))
@@ -92,6 +87,13 @@ class Lowering(ExpressionLowering):
             return Slot(register, Kind.TAGGED, self.code.register(kind))
         return Slot(register, kind)
 
+    def _let(self, node: Let) -> None:
+        register = self.code.register()
+        value = self.value(node.value, into=register)
+        variable = self._new_variable(register, value.kind)
+        self.store(variable, value)
+        self.scopes.bind(node.target.name, variable)
+
     def _assign(self, node: Assign) -> None:
         known = self.scopes.visible.get(node.target.name)
         value = self.value(node.value, into=known.register if known else None)
@@ -107,7 +109,8 @@ class Lowering(ExpressionLowering):
             if node.otherwise or arm is not node.arms[-1]:
                 self.code.jump(done)
             self.code.place(next_arm)
-        self.block(node.otherwise)
+        if node.otherwise:
+            self.block(node.otherwise)
         self.code.place(done)
 
     def _repeat(self, node: Repeat) -> None:

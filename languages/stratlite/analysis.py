@@ -109,9 +109,9 @@ class _StratFlow(Flow):
             return
         is_written = self.source[span[0] : span[1]].strip("(-) ")[:1].isdigit()
         if is_exact and (is_written or not self.guards):
-            self.findings.append(out_of_reach(function, worst, lookback, span))
+            self.findings.append(out_of_reach(function, lookback, span, worst))
         elif self.guards == self.loop_guards and abs(worst) < 2**31 and not self.unbounded:
-            fault = out_of_reach(function, worst, lookback, span)
+            fault = out_of_reach(function, lookback, span, worst)
             self.warn("W0204", f"this offset can reach {worst}: {fault.message}", span, fault.help)
 
     def _warn_of_units(self, unit: str, number: int, span: Span) -> None:

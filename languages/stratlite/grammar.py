@@ -171,7 +171,7 @@ def window_of(argument: Expression) -> int:
     return int(argument.value)
 
 
-def out_of_reach(function: str, offset: int, lookback: int, span: Span) -> Diagnostic:
+def out_of_reach(function: str, lookback: int, span: Span, offset: int) -> Diagnostic:
     message = f"`{function}({offset})` is outside 0 to the lookback, {lookback}"
     hint = f"start the program with `lookback {offset};`"
     if not 0 <= offset <= MAX_LOOKBACK:

@@ -1,7 +1,7 @@
 """Lowers `signal` and the market builtins."""
 
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from languages.core.lowering import Lowering
 from languages.core.slots import Kind, Slot
@@ -15,8 +15,7 @@ TARGET, POSITION, ENTRY_PRICE = 1, 2, 3
 ON_DEMAND = -1
 
 
-@dataclass(frozen=True)
-class IndicatorRequest:
+class IndicatorRequest(NamedTuple):
     indicator: Indicator
     register: int
 
@@ -43,7 +42,7 @@ class StratLowering(Lowering):
             return Slot(POSITION if function == "position" else ENTRY_PRICE, Kind.INTEGER)
         (argument,) = node.arguments
         result = self.code.register()
-        fault = partial(out_of_reach, function, lookback=self.lookback, span=argument.span)
+        fault = partial(out_of_reach, function, self.lookback, argument.span)
         if function in FIELDS:
             offset = self.integer(argument)
             row = self.code.constant(FIELDS.index(function))
