@@ -6,12 +6,16 @@ A probe tries a fixed number of events. It does not reach every state.
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
+from operator import attrgetter
 from random import Random
+from typing import NamedTuple
 
 from kit import DiagnosticError
-from languages.applite.app import App, AppEvent, Click, Type
+from languages.applite.app import App
 from languages.applite.nodes import Button, Input, Label, Leaf, leaves
 from languages.applite.script import Step
+from languages.core.tree import Value
 
 # Enough presses in a row to meet the limits that small apps have.
 _PRESSES_IN_A_ROW = 12
@@ -20,11 +24,20 @@ _MIXED_EVENTS = 40
 _TEXTS = ("Ada", "", "hello there", "42")
 
 Screen = tuple[tuple[str, ...], tuple[str, ...], tuple[str, ...]]
+_State = tuple[Value, ...]
+_text = attrgetter("text")
+
+
+class _View(NamedTuple):
+    state: _State
+    screen: Screen
+    # The inputs in reading order, then the buttons by caption.
+    controls: list[Input | Button]
 
 
 def probe(app: App) -> Iterator[Screen]:
     """What shows at first, and after each event. Raises at the first fault."""
-    return (_screen(shown) for _, shown in _walk(app))
+    return (screen for _, screen in _walk(app))
 
 
 def probe_steps(app: App) -> list[Step]:
@@ -36,28 +49,48 @@ def probe_steps(app: App) -> list[Step]:
     return steps
 
 
-def _walk(app: App) -> Iterator[tuple[Step | None, list[Leaf]]]:
+def _walk(app: App) -> Iterator[tuple[Step | None, Screen]]:
+    # An app's state decides all that it shows and does, so nothing is run twice.
+    views: dict[_State, _View] = {}
+    reached: dict[tuple[_State, int, str], tuple[Step, _View]] = {}
+
+    def current() -> _View:
+        if (state := (*app.state.values(),)) not in views:
+            views[state] = _view(state, [*leaves(app.render())])
+        return views[state]
+
+    view = current()
+    yield None, view.screen
+    for choice, text in _choices():
+        if not view.controls:
+            return
+        number = choice % len(view.controls)
+        control = view.controls[number]
+        move = view.state, number, text if isinstance(control, Input) else ""
+        if move not in reached:
+            app.restore(dict(zip(app.state, view.state, strict=True)))
+            if isinstance(control, Input):
+                app.type(control.state, text)
+                reached[move] = Step("type", text, number), current()
+            else:
+                app.click(control.number)
+                reached[move] = Step("click", control.text), current()
+        step, view = reached[move]
+        yield step, view.screen
+
+
+@cache
+def _choices() -> list[tuple[int, str]]:
+    """For each event, which control it is for, and what is typed if that is an input."""
     random = Random(0)
     in_a_row = [n for n in range(_MOST_CONTROLS_REPEATED) for _ in range(_PRESSES_IN_A_ROW)]
-    shown = [*leaves(app.render())]
-    yield None, shown
-    for choice in (*in_a_row, *(random.randrange(1 << 16) for _ in range(_MIXED_EVENTS))):
-        if events := _possible_events(shown, random.choice(_TEXTS)):
-            step, event = events[choice % len(events)]
-            app.handle(event)
-            shown = [*leaves(app.render())]
-            yield step, shown
+    mixed = [random.randrange(1 << 16) for _ in range(_MIXED_EVENTS)]
+    return [(choice, random.choice(_TEXTS)) for choice in in_a_row + mixed]
 
 
-def _possible_events(shown: list[Leaf], text: str) -> list[tuple[Step, AppEvent]]:
-    buttons = sorted((node for node in shown if isinstance(node, Button)), key=lambda b: b.text)
-    inputs = enumerate(node for node in shown if isinstance(node, Input))
-    typing = ((Step("type", text, field), Type(node.state, text)) for field, node in inputs)
-    return [*typing, *((Step("click", each.text), Click(each.number)) for each in buttons)]
-
-
-def _screen(shown: list[Leaf]) -> Screen:
-    def texts(kind: type[Leaf]) -> list[str]:
-        return [node.text for node in shown if isinstance(node, kind)]
-
-    return tuple(texts(Label)), tuple(sorted(texts(Button))), tuple(texts(Input))
+def _view(state: _State, shown: list[Leaf]) -> _View:
+    inputs = [node for node in shown if isinstance(node, Input)]
+    buttons = sorted((node for node in shown if isinstance(node, Button)), key=_text)
+    labels = (node.text for node in shown if isinstance(node, Label))
+    screen = tuple(labels), tuple(map(_text, buttons)), tuple(map(_text, inputs))
+    return _View(state, screen, [*inputs, *buttons])

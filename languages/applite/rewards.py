@@ -15,21 +15,23 @@ from languages.rewards import BadTask, CheatFinder, Grader, Rewards, Score, Task
 
 
 def script_grader(script: Sequence[Step], conditions: Conditions) -> Grader:
+    def doing(number: int) -> str:
+        return f"step {number}, {excerpt(str(script[number - 1]), 60)}: " if number else ""
+
     def grade(source: str) -> Score:
-        doing = ""
+        number = 0
         try:
             app = App(source, fuel=conditions.fuel_or(DEFAULT_FUEL), cancel=conditions.cancel)
             shown, fuel = [*leaves(app.render())], app.fuel.used
             for number, step in enumerate(script, 1):
-                doing = f"step {number}, {excerpt(str(step), 60)}: "
                 if miss := perform(step, app, shown):
-                    return Score("gate", doing + miss, fuel)
+                    return Score("gate", doing(number) + miss, fuel)
                 if not step.is_assertion:
                     fuel = max(fuel, app.fuel.used)
                     shown = [*leaves(app.render())]
                     fuel = max(fuel, app.fuel.used)
         except DiagnosticError as fault:
-            return Score.stopped(source, fault.diagnostic, doing)
+            return Score.stopped(source, fault.diagnostic, doing(number))
         return Score("ok", "", fuel, {"literal": _shows_only_literals(source)})
 
     return grade
