@@ -2,10 +2,12 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from litetui.cli.interrupts import CtrlC
 from litetui.errors import UserError, describe
 
 # As a shell reports SIGINT and SIGPIPE.
@@ -21,9 +23,16 @@ def program() -> int:
         if getattr(sys, name) is None:
             # It was closed before we began.
             setattr(sys, name, open(os.devnull, mode))  # noqa: PTH123, SIM115
+    ctrl_c = CtrlC()
     try:
+        ctrl_c.listen()
         return main()
+    except Exception:
+        if not ctrl_c.was_pressed:
+            raise
+        return _interrupted()
     finally:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
         gc.freeze()
 
 
@@ -46,5 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         notice(f"litetui: {describe(error)}")
         return 2
     except KeyboardInterrupt:
-        print("litetui: interrupted", file=sys.stderr)
-        return _INTERRUPTED
+        return _interrupted()
+
+
+def _interrupted() -> int:
+    print("litetui: interrupted", file=sys.stderr)
+    return _INTERRUPTED

@@ -5,11 +5,13 @@ import shlex
 import shutil
 import signal
 import subprocess
+import sys
 from pathlib import Path
 
 import psutil
 import pytest
 
+from litetui.conversion.hub import fetch_model
 from litetui.places import DATA
 from litetui.processes import module_command
 
@@ -77,6 +79,8 @@ def test_a_first_use_without_a_network_is_one_message_and_leaves_nothing():
     [
         "tasks applite -n 99999",
         "reward prooflite pool.jsonl",
+        "run --batch prooflite pool.jsonl",
+        "candles show candles.csv --csv",
         "sample prooflite -k 1",
         "generate applite 'a counter' -n 64",
         "serve --port 0",
@@ -84,6 +88,7 @@ def test_a_first_use_without_a_network_is_one_message_and_leaves_nothing():
 )
 def test_ctrl_c_ends_a_command_and_all_that_it_started(arguments, merged_once):
     Path("pool.jsonl").write_text('{"source": "repeat 9999 { print 1; }"}\n' * 200_000)
+    shutil.copy(DATA / "candles" / "synthetic-1h.csv", "candles.csv")
     command = module_command("litetui", *shlex.split(arguments))
     with psutil.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, process_group=0
@@ -97,3 +102,37 @@ def test_ctrl_c_ends_a_command_and_all_that_it_started(arguments, merged_once):
     assert process.returncode in ((0, 130) if "serve" in arguments else (130,))
     assert b"Traceback" not in said
     assert not psutil.wait_procs(children, 10)[1]
+
+
+@pytest.mark.parametrize(
+    "library",
+    [
+        "ctypes.CFUNCTYPE(None)(press)(); time.sleep(60)",
+        "try: press()\n except KeyboardInterrupt: pass\n raise ImportError",
+        "try: press()\n finally: press(); Path('cleared').touch()",
+    ],
+    ids=["swallows it", "raises its own error", "raises it twice"],
+)
+def test_ctrl_c_is_one_message_whatever_a_library_does_with_it(library):
+    script = f"""
+import ctypes, signal, sys, time
+from pathlib import Path
+from litetui.cli import card, main
+def press(): signal.raise_signal(signal.SIGINT)
+def command(_):
+ {library}
+card.main = command
+sys.exit(main.program())
+"""
+    ran = subprocess.run([sys.executable, "-c", script, "card", "applite"], capture_output=True)
+    assert (ran.returncode, ran.stderr) == (130, b"litetui: interrupted\n")
+    assert Path("cleared").exists() == ("cleared" in library)
+
+
+@pytest.mark.parametrize("limit", ["ulimit -f 1000", "mkdir home; touch home/cache"])
+def test_a_model_cache_that_cannot_be_written_is_one_message_and_leaves_nothing(limit):
+    model = "HuggingFaceTB/SmolLM2-135M-Instruct"
+    fetch_model(model)
+    ran = shell(f"{limit}; @ generate prooflite 'print 1' --model {model}", LITETUI_HOME="home")
+    assert (ran.returncode, "home/cache/models" in ran.stderr.splitlines()[-1]) == (2, True)
+    assert not [*Path().rglob("*.gguf*")]
