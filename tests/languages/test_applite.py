@@ -2,6 +2,9 @@ import pytest
 
 from kit import DiagnosticError
 from languages.applite import App, Box, Button, Input, Label, check
+from languages.applite.nodes import leaves
+from languages.applite.probing import probe, probe_steps
+from languages.applite.rewards import perform
 
 BIG = "x" * 4096
 
@@ -88,3 +91,20 @@ def test_strings_assign_and_compare_by_value():
 def test_static_errors(source, code, place):
     finding = next(each for each in check(source) if each.severity == "error")
     assert (finding.code, source[slice(*finding.span)]) == (code, place)
+
+
+def test_a_probe_shows_what_running_each_of_its_events_shows():
+    source = """
+        state n = 0; state name = ""; state kept = "";
+        label n; label kept; input name;
+        button "Next" { n = (n + 1) % 3; }
+        if n > 0 { button "Keep" { kept = name; } }
+    """
+    app, steps = App(source), probe_steps(App(source))
+    screens = [[*leaves(app.render())]]
+    for step in steps:
+        assert perform(step, app, screens[-1]) is None
+        screens.append([*leaves(app.render())])
+    replayed = [(n.text, kept.text, name.text) for n, kept, name, *_ in screens]
+    assert [(*labels, *inputs) for labels, _, inputs in probe(App(source))] == replayed
+    assert 5 < len(set(replayed)) < len(replayed) / 2
