@@ -39,6 +39,11 @@ def text_field(record: Mapping[str, Any], key: str, place: str, default: str | N
 
 
 def _object(text: str, place: str) -> dict[str, Any]:
+    if text.startswith("["):
+        raise UserError(
+            f"{place}: expected one JSON object on each line, and this starts an array; "
+            "`jq -c '.[]'` converts one"
+        )
     try:
         record = _decode(text)
     except BadTask as error:

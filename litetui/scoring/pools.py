@@ -4,6 +4,7 @@ import math
 from collections.abc import Container, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from kit.text import excerpt
 from litetui.errors import UserError
@@ -47,10 +48,15 @@ class Pool:
         name = text_field(record, "id", place, str(number) if self._task_ids is None else None)
         if self._task_ids is not None and name not in self._task_ids:
             raise UserError(f"{place}: no task has the id {excerpt(name)}")
-        style = text_field(record, "style" if "style" in record else "style_idx", place, "")
         logprob = record.get("logprob")
         is_number = isinstance(logprob, int | float) and -math.inf <= logprob < 2**53
         if logprob is not None and not is_number:
             raise UserError(f'{place}: "logprob" must be a number')
         source = text_field(record, "source", place)
-        return Entry(record.get("id", name), source, style.strip().lower() or None, logprob)
+        return Entry(record.get("id", name), source, style_of(record, place) or None, logprob)
+
+
+def style_of(record: dict[str, Any], place: str) -> str:
+    """Its name or number, whatever its case or closing full stop. Empty if it has none."""
+    style = text_field(record, "style" if "style" in record else "style_idx", place, "")
+    return normalize("NFKC", style).strip().rstrip(" .").lower()

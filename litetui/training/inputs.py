@@ -7,7 +7,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Self
-from unicodedata import normalize
 
 import numpy as np
 
@@ -22,6 +21,7 @@ from litetui.errors import UserError
 from litetui.files import display_name
 from litetui.generation.prompt import MAX_SPEC_CHARACTERS
 from litetui.json_lines import read_json_lines, text_field
+from litetui.scoring.pools import style_of
 from litetui.scoring.task_files import read_tasks, task_record
 from litetui.training.attempts import Lesson
 
@@ -89,8 +89,7 @@ def _tasks(name: str, path: str | Path, conditions: Conditions) -> list[Task]:
 def _corpus(name: str, path: str | Path, conditions: Conditions) -> list[Lesson]:
     language, lessons = languages.find(name), []
     for place, record in read_json_lines(path):
-        style = text_field(record, "style" if "style" in record else "style_idx", place, "")
-        style = normalize("NFKC", style).strip(" .").lower()
+        style = style_of(record, place)
         spec = text_field(record, "spec", place, style and _request_for(style, language))
         source = text_field(record, "source", place).strip()
         if not spec.strip():

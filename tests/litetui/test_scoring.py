@@ -108,6 +108,12 @@ def test_a_broken_pool_gives_no_half_result(cli, line):
     assert (ran.status, ran.out, "pool, line 3" in ran.err) == (2, "", True)
 
 
+def test_a_pool_saved_as_an_array_is_named_as_one(cli):
+    Path("pool").write_text(json.dumps([{"source": "print 1;"}], indent=2))
+    ran = cli("reward", "prooflite", "pool")
+    assert (ran.status, "starts an array" in ran.err) == (2, True)
+
+
 def test_a_large_pool_keeps_its_order(cli):
     pool = [{"id": n, "source": f"repeat {n % 7} {{ print {n}; }}"} for n in range(3000)]
     records = map(json.loads, cli("reward", "prooflite", lines("pool", *pool)).out.splitlines())
