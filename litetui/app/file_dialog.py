@@ -13,6 +13,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Input, OptionList, Static
 
 from litetui.app.plain import plain
+from litetui.app.typing_order import LineField
 
 _MOST_SEARCHED, _MOST_LISTED = 20_000, 200
 
@@ -29,7 +30,7 @@ class FileField(Vertical):
     def __init__(self, endings: Sequence[str], text: str = "", extras: Sequence[str] = ()) -> None:
         super().__init__()
         self._endings, self._extras = tuple(endings), extras
-        self.input, self._list = Input(text, compact=True), OptionList(compact=True)
+        self.input, self._list = LineField(text, compact=True), OptionList(compact=True)
         self._list.can_focus = False
         self._names: list[str] = []
 

@@ -11,12 +11,13 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Grid, Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from languages.backtestlite import Market
 from languages.backtestlite.costs import PPM_PER_BASIS_POINT
 from litetui.app.file_dialog import FileField
 from litetui.app.plain import plain
+from litetui.app.typing_order import LineField
 from litetui.candles.markets import load_market
 from litetui.cli.option_groups import add_costs, add_reading
 from litetui.cli.options import read_options, with_given_costs
@@ -43,9 +44,9 @@ class MarketDialog(ModalScreen[tuple[Market, list[str]] | None]):
         self._files = FileField(_ENDINGS, extras=[_SAMPLE])
         self._files.input.placeholder = "a file; * joins several; empty keeps these"
         self._fields = {
-            "fee": Input(_written(costs.fee, costs.fee_ppm), compact=True),
-            "slippage": Input(_written(costs.slippage, costs.slippage_ppm), compact=True),
-            "reading": Input(placeholder="such as --date-order day-first", compact=True),
+            "fee": LineField(_written(costs.fee, costs.fee_ppm), compact=True),
+            "slippage": LineField(_written(costs.slippage, costs.slippage_ppm), compact=True),
+            "reading": LineField(placeholder="such as --date-order day-first", compact=True),
         }
         self._status = Static(
             plain("Costs are in bp or ticks. Enter applies, and Esc cancels.", "dim")

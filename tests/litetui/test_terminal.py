@@ -141,3 +141,14 @@ def test_the_users_editor_and_no_colour(terminal):
     )
     app.send(control("g"))
     app.sees("118")
+
+
+def test_keys_that_arrive_together_keep_their_order(terminal):
+    backspace, left = "\x7f", f"{ESCAPE}[D"
+    app = terminal()
+    app.sees("9232")
+    app.send(control("r"))
+    app.sees("Interrupt")
+    app.send(f"19{backspace}2 * 3{left}10\r700 + 77\r")
+    app.sees("1236")
+    app.sees("777")

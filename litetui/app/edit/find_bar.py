@@ -10,11 +10,12 @@ from textual.document._document import Selection
 from textual.widgets import Input
 
 from litetui.app.edit.editor import Editor
+from litetui.app.typing_order import LineField
 
 _MOST_MATCHES = 10_000
 
 
-class FindBar(Input):
+class FindBar(LineField):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter,down", "go(1)", "Next"),
         Binding("up", "go(-1)", "Previous"),

@@ -16,6 +16,7 @@ from textual.widgets import Input, RichLog
 from kit import Cancelled, printable
 from languages.record import Language, Reply
 from litetui.app.surroundings import Surroundings
+from litetui.app.typing_order import LineField
 from litetui.editing.document import Document
 from litetui.repl.engine import Engine, complaint, fuel_note
 from litetui.repl.history import History
@@ -34,7 +35,11 @@ class _Completer(Suggester):
         return value + found[0].word[found[0].typed :] if found and found[0].typed else None
 
 
-class _Line(Input):
+class _Line(LineField):
+    async def action_submit(self) -> None:
+        await super().action_submit()
+        self.clear()
+
     def _on_paste(self, event: events.Paste) -> None:
         """An input keeps only the first line of a paste, so each of the others is entered."""
         *whole, event.text = event.text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
@@ -80,8 +85,6 @@ class ReplPane(Vertical):
         self._interrupted.set()
 
     def on_input_submitted(self, event: Input.Submitted) -> None:
-        if self.line.value == event.value:
-            self.line.clear()
         entry, self._recallable = self._unfinished + event.value, []
         if not entry.strip():
             return

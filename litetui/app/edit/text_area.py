@@ -10,6 +10,8 @@ from textual.document._edit import Edit
 from textual.document._wrapped_document import WrappedDocument
 from textual.widgets import TextArea
 
+from litetui.app.typing_order import KeysInOrder
+
 # Wrapping a longer text would hold up every resize.
 MOST_WRAPPED = 200_000
 
@@ -29,7 +31,7 @@ class _FaithfulDocument(Document):
         return super().replace_range(start, end, _Lines(text))
 
 
-class SoundTextArea(TextArea):
+class SoundTextArea(KeysInOrder, TextArea):
     _wrapped_at: tuple[object, int] | None = None
 
     def edit(self, edit: Edit) -> EditResult:
@@ -57,14 +59,6 @@ class SoundTextArea(TextArea):
         self.navigator = DocumentNavigator(self.wrapped_document)
         self.move_cursor((0, 0))
         self._rewrap_and_refresh_virtual_size()
-
-    async def _on_key(self, event: events.Key) -> None:
-        """Textual runs bindings later than it inserts letters, which would jumble quick typing."""
-        for binding in self._bindings.key_to_bindings.get(event.key, [])[:1]:
-            if await self.app.run_action(binding.action, self):
-                event.stop()
-                event.prevent_default()
-                self._restart_blink()
 
     def _rewrap_and_refresh_virtual_size(self) -> None:
         # The height changes whenever problems come and go, and that needs no new wrapping.

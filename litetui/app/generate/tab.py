@@ -24,6 +24,7 @@ from litetui.app.picker import Picker
 from litetui.app.plain import complaining, plain, tell
 from litetui.app.surroundings import Surroundings
 from litetui.app.tab import WorkTab
+from litetui.app.typing_order import LineField
 from litetui.editing.document import Document
 from litetui.errors import UserError, describe
 from litetui.generation.candidates import MARKS, Candidate, overall_verdict
@@ -70,8 +71,10 @@ class GenerateTab(WorkTab):
             [(n, n) for n in languages.NAMES], allow_blank=False, compact=True, id="language"
         )
         self.models, self.candidates, self._preview = ModelPicker(), CandidateList(), Preview()
-        self._spec = Input(placeholder="What should the program do? Enter generates.", id="spec")
-        self._check, self._verdict = Input(compact=True, id="check"), Static(id="verdict")
+        self._spec = LineField(
+            placeholder="What should the program do? Enter generates.", id="spec"
+        )
+        self._check, self._verdict = LineField(compact=True, id="check"), Static(id="verdict")
         self._progress: _Progress | None = None
         # What the candidates on show answer.
         self._asked: tuple[Request, Conditions] | None = None

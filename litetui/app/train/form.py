@@ -17,6 +17,7 @@ import languages
 from litetui.app.picker import Picker
 from litetui.app.plain import complaining, plain
 from litetui.app.surroundings import Surroundings
+from litetui.app.typing_order import LineField
 from litetui.errors import UserError, describe
 from litetui.generation.kept_tasks import kept_tasks_path
 from litetui.training.events import duration
@@ -152,7 +153,7 @@ class Extras(ModalScreen[dict[str, str] | None]):
             with Grid(classes="form"):
                 for name, hint in _EXTRAS.items():
                     yield Static(name.title())
-                    yield Input(self._values.get(name), hint, name=name, compact=True)
+                    yield LineField(self._values.get(name), hint, name=name, compact=True)
             yield Horizontal(Button("Use these", "primary", compact=True), classes="bar")
 
     @on(Input.Submitted)

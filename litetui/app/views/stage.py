@@ -13,6 +13,7 @@ from textual.widgets import Button, Input, Static
 from kit import printable
 from languages import applite
 from litetui.app.plain import plain
+from litetui.app.typing_order import LineField
 
 # An app may have 100,000 widgets, and the screen would stall long before that.
 MOST_WIDGETS, _DEEPEST_BOX = 300, 12
@@ -98,7 +99,7 @@ def _widget(node: applite.Node) -> Widget:
         case applite.Box():
             return HorizontalGroup() if node.direction == "row" else VerticalGroup()
         case applite.Input():
-            return Input(
+            return LineField(
                 placeholder=node.state, name=node.state, compact=True, select_on_focus=False
             )
         case applite.Button():
