@@ -33,6 +33,19 @@ def first_frame():
         return time.perf_counter() - started
 
 
+def settle(child):
+    while child.expect([".+", pexpect.TIMEOUT], timeout=0.4) == 0:
+        pass
+
+
+def answer_seconds(child, keys, answer):
+    settle(child)
+    started = time.perf_counter()
+    child.send(keys)
+    child.expect(answer)
+    return time.perf_counter() - started
+
+
 def latency(name, source, *options):
     """Each key changes the first 1 in the source. The meter shows the fuel last of all."""
     Path(name).write_text(source)
@@ -41,16 +54,29 @@ def latency(name, source, *options):
         time.sleep(1.5)
         # The space makes it unsaved, as it is for all but the first key of an edit.
         child.send(" " + "\x1b[C" * source.index("1"))
-        times = []
-        for number in range(KEYS):
-            while child.expect([".+", pexpect.TIMEOUT], timeout=0.4) == 0:
-                pass
-            started = time.perf_counter()
-            child.send("\x7f" if number % 2 else "2")
-            child.expect(FRESH)
-            times.append(time.perf_counter() - started)
+        times = [answer_seconds(child, "\x7f" if n % 2 else "2", FRESH) for n in range(KEYS)]
         child.kill(9)
     return statistics.median(times) * 1000
+
+
+def entry_seconds(opening, entries):
+    """From Enter to the answer, in the field that the key `opening` leads to."""
+    with start() as child:
+        child.expect(FRESH, timeout=60)
+        child.send(opening)
+        times = []
+        for entry, answer in entries:
+            settle(child)
+            child.send(entry)
+            times.append(answer_seconds(child, "\r", answer))
+        child.kill(9)
+    return statistics.median(times)
+
+
+def app_of(counters):
+    states = "".join(f"state n{n} = 1;\n" for n in range(counters))
+    row = 'row {{ label "Count: " + n{0}; button "Add {0}" {{ n{0} = n{0} + 1; }} }}\n'
+    return states + "".join(map(row.format, range(counters)))
 
 
 def program_of(lines):
@@ -67,6 +93,11 @@ def rows():
     for lines, target in ((100, 16), (2000, 150)):
         taken = latency("a.prooflite", program_of(lines), "--fuel", "9999999")
         yield Row(f"a key to fresh findings and fuel, {lines:,} lines", taken, "ms", target)
+    for counters in (4, 40):
+        taken = latency("a.applite", app_of(counters))
+        yield Row(f"a key to a redrawn app of {counters} counters", taken, "ms")
+    sums = [(f"{n} * 1001", str(n * 1001)) for n in range(100, 100 + KEYS)]
+    yield Row("Enter to an answer in the REPL pane", entry_seconds("\x12", sums) * 1000, "ms")
     strategy = "if sma(1) > sma(60) { signal long; } else { signal flat; }"
     taken = latency("a.stratlite", f"lookback 60; {strategy}", "--candles", candles(500_000))
     yield Row("a key to a redrawn backtest of 500,000 bars", taken, "ms", 150)

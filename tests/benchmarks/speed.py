@@ -8,7 +8,16 @@ from tempfile import TemporaryDirectory
 
 from litetui.errors import UserError
 
-GROUPS = ("evaluator", "rivals", "scoring", "commands", "editor", "generation", "training")
+GROUPS = (
+    "evaluator",
+    "rivals",
+    "scoring",
+    "commands",
+    "functions",
+    "editor",
+    "generation",
+    "training",
+)
 
 
 def main(group):
