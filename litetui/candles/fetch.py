@@ -71,7 +71,7 @@ def fetch(order: Order, progress: Callable[[int, int], None]) -> tuple[Market, l
             missing += [period for period, path in found.items() if not path]
             progress(done, len(months))
     finally:
-        pool.shutdown(cancel_futures=True)
+        pool.shutdown(wait=False, cancel_futures=True)
     if not archives:
         wanted = f"{order.symbol} {order.interval} candles from {order.first} to {order.last}"
         raise UserError(f"{order.url} has no {wanted}: check the symbol and the dates")

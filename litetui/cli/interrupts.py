@@ -3,13 +3,15 @@
 import os
 import signal
 import sys
+import time
 
 _SECONDS_BEFORE_RETRYING = 0.01
+_SECONDS_TO_CLEAR_UP = 1.0
 
 
 class CtrlC:
     # A compiled module that is interrupted while it loads raises an error of its own.
-    was_pressed = False
+    pressed_at: float | None = None
 
     def listen(self) -> None:
         if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
@@ -17,9 +19,10 @@ class CtrlC:
         sys.unraisablehook = _retry_if_lost
 
     def _raise(self, *_: object) -> None:
-        self.was_pressed = True
+        self.pressed_at = self.pressed_at or time.monotonic()
+        is_recent = time.monotonic() - self.pressed_at < _SECONDS_TO_CLEAR_UP
         # polars raises one of its own first, and a second would cut the clearing up short.
-        if not isinstance(sys.exception(), KeyboardInterrupt):
+        if not (is_recent and isinstance(sys.exception(), KeyboardInterrupt)):
             raise KeyboardInterrupt
 
 

@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from litetui.cli.interrupts import CtrlC
@@ -26,14 +27,20 @@ def program() -> int:
     ctrl_c = CtrlC()
     try:
         ctrl_c.listen()
-        return main()
+        status = main()
     except Exception:
-        if not ctrl_c.was_pressed:
+        if ctrl_c.pressed_at is None:
             raise
-        return _interrupted()
+        status = _interrupted()
     finally:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         gc.freeze()
+    if status == _INTERRUPTED:
+        with suppress(OSError):
+            sys.stdout.flush()
+        # Python would first wait for the threads of any download.
+        os._exit(status)
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -4,7 +4,9 @@ import logging
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -55,9 +57,11 @@ def _snapshot(
         return folder
     import huggingface_hub as hub
 
+    bar = _bar_that_reports(name, report) if report else None
+    # On a thread, since the hub's client finishes its files before it lets Ctrl-C through.
+    download = partial(hub.snapshot_download, name, allow_patterns=patterns, tqdm_class=bar)
     with _downloading(name):
-        bar = _bar_that_reports(name, report) if report else None
-        return Path(hub.snapshot_download(name, allow_patterns=patterns, tqdm_class=bar))
+        return Path(ThreadPoolExecutor(1).submit(download).result())
 
 
 def _bar_that_reports(name: str, report: Callable[[str], None]) -> Any:

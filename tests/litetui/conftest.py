@@ -4,7 +4,7 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -51,10 +51,12 @@ def serve():
                 self.send_response(status)
                 self.send_header("content-type", kind or "application/json")
                 self.send_header("content-length", len(content))
-                self.end_headers()
-                self.wfile.write(content)
+                # The client may have been interrupted.
+                with suppress(ConnectionError):
+                    self.end_headers()
+                    self.wfile.write(content)
 
-            do_POST = do_GET
+            do_POST = do_HEAD = do_GET
 
             def log_message(self, *_):
                 pass

@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from threading import Event
 
 import psutil
 import pytest
@@ -102,6 +103,35 @@ def test_ctrl_c_ends_a_command_and_all_that_it_started(arguments, merged_once):
     assert process.returncode in ((0, 130) if "serve" in arguments else (130,))
     assert b"Traceback" not in said
     assert not psutil.wait_procs(children, 10)[1]
+
+
+@pytest.mark.parametrize(
+    "arguments", ["candles fetch ABUSDT 1d 2024", "train prooflite --base some/model --out run"]
+)
+def test_ctrl_c_does_not_wait_for_a_download(arguments, serve):
+    stalled, over = Event(), Event()
+
+    def answer(_method, path, _body):
+        if "/tree/" in path:
+            return 200, [{"type": "file", "path": "config.json", "size": 1, "oid": "1" * 40}]
+        if path.startswith("/api/"):
+            return 200, {"id": "some/model", "sha": "0" * 40}
+        stalled.set()
+        over.wait()
+        return 404, b""
+
+    url = serve(answer)
+    mirrors = {"LITETUI_BINANCE_URL": url, "HF_ENDPOINT": url, "HF_HUB_CACHE": "empty"}
+    patience = dict.fromkeys(("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"), "600")
+    command = module_command("litetui", *arguments.split())
+    process = subprocess.Popen(command, env=os.environ | mirrors | patience)
+    try:
+        assert stalled.wait(90)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(20) == 130
+    finally:
+        process.kill()
+        over.set()
 
 
 @pytest.mark.parametrize(
