@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba import types
 from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
 from numba.extending import intrinsic
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -37,7 +38,13 @@ def _compile(function: Function, **options: Any) -> Function:
 
 
 class _Cache(FunctionCache):
-    """As `cache=True` makes, but a full disk does not stop the program."""
+    """As `cache=True` makes, but quicker to load, and a full disk does not stop the program."""
+
+    def load_overload(self, sig: object, target_context: object) -> object:
+        # numba would first import all that it can compile, and scipy too. Loading needs only this.
+        rtsys.initialize(target_context)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
     def save_overload(self, sig: object, data: object) -> None:
         with suppress(OSError):

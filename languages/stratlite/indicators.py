@@ -54,7 +54,8 @@ def _sma(closes: Integers, window: int, out: Integers) -> None:
 @kernel
 def _ema(closes: Integers, window: int, out: Integers) -> None:
     # (2 * close + (n - 1) * e) / (n + 1) is e + 2 * (close - e) // (n + 1), which cannot overflow.
-    if 2 * closes.max() >= _EXACT_IN_DOUBLES or len(out) == 1:
+    # Not `closes.max()`, for which numba would import much of itself, and scipy, at every start.
+    if 2 * max(closes) >= _EXACT_IN_DOUBLES or len(out) == 1:
         for i in range(len(out)):
             average = closes[i + 1]
             for close in closes[i + 2 : i + 1 + window]:
