@@ -11,4 +11,6 @@ train --out runs/stage-1 --base HuggingFaceTB/SmolLM2-360M-Instruct \
   --cold-start-examples 13000 --rounds 0
 train --out runs/stage-2 --base runs/stage-1 --seed 1 \
   --cold-start-examples 6000 --rounds 1 --tasks-per-round 96 --samples-per-task 4
-python scripts/bundle_model.py runs/stage-2
+train --out runs/stage-3 --base runs/stage-2 --seed 2 \
+  --cold-start-examples 12000 --rounds 0
+python scripts/bundle_model.py runs/stage-3
