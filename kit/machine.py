@@ -82,10 +82,9 @@ class Machine:
         execute, program, address = _evaluator(), self.program, entry
         while True:
             stop_if_set(cancel)
-            if (grant := fuel.remaining) > FUEL_SLICE:
-                grant = min(grant, FUEL_SLICE + program.cost(address))
+            grant = min(fuel.remaining, FUEL_SLICE + program.cost(address))
             stop, address, left = execute(*fixed, address, grant)
-            fuel.used += grant - left
+            fuel.burn(grant - left)
             if self.prints[0]:
                 self._flush(output)
             if stop == _HALTED:
