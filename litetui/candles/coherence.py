@@ -4,9 +4,9 @@ from decimal import Decimal
 from itertools import permutations
 
 import numpy as np
-import polars as pl
 
 from languages.stratlite.builtins import FIELDS
+from litetui.candles.frames import pl
 from litetui.candles.names import PRICES
 from litetui.candles.remarks import Remarks
 from litetui.candles.table import Table

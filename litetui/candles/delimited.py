@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import IO
 
-import polars as pl
-
 from kit.text import excerpt
+from litetui.candles.frames import pl
 from litetui.candles.sheet import HEAD_ROWS
 from litetui.errors import UserError
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from languages.backtestlite import Market, Report
 from languages.stratlite.builtins import FIELDS, SIDE_NAMES, VOLUME
+from litetui.candles.frames import pl
 
 _BATCH_ROWS = 1 << 17
 

@@ -3,10 +3,9 @@
 import re
 from dataclasses import dataclass
 
-import polars as pl
-
 from kit.text import excerpt
 from languages.stratlite.builtins import FIELDS
+from litetui.candles.frames import pl
 from litetui.candles.names import PRICES, columns_named
 from litetui.candles.numbers import decimal_mark, looks_numeric, to_floats
 from litetui.candles.options import ReadOptions

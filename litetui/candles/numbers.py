@@ -2,9 +2,8 @@
 
 import re
 
-import polars as pl
-
 from kit.text import excerpt
+from litetui.candles.frames import pl
 from litetui.candles.options import ReadOptions
 from litetui.candles.sheet import Sheet
 from litetui.errors import UserError

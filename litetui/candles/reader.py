@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 
 from languages.backtestlite import Costs, Market
 from languages.stratlite.builtins import FIELDS, HIGH, LOW, MAX_TICKS, VOLUME
 from languages.stratlite.series import Series, first_incoherent
 from litetui.candles.coherence import keep_coherent
 from litetui.candles.containers import CHECKSUM_ENDING
+from litetui.candles.frames import pl
 from litetui.candles.joining import Integers, Place, in_order, suspect_places
 from litetui.candles.names import PRICES
 from litetui.candles.options import ReadOptions

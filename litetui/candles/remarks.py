@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Protocol
 
-import polars as pl
-
+from litetui.candles.frames import pl
 from litetui.errors import UserError
 
 _MOST_CAUSES, _MOST_LINES = 10, 50

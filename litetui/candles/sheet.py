@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Protocol
 
-import polars as pl
+from litetui.candles.frames import pl
 
 HEAD_ROWS = 200
 

@@ -6,9 +6,8 @@ from contextlib import suppress
 from itertools import zip_longest
 from typing import IO, Any
 
-import polars as pl
-
 from kit.text import excerpt
+from litetui.candles.frames import pl
 from litetui.candles.sheet import HEAD_ROWS
 from litetui.errors import UserError
 from litetui.files import MIB

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-import polars as pl
-
 from kit.text import excerpt
 from languages.stratlite.builtins import FIELDS
 from litetui.candles.containers import open_sheet
+from litetui.candles.frames import pl
 from litetui.candles.layout import Layout, find_layout
 from litetui.candles.names import PRICES
 from litetui.candles.numbers import NOTHING, plain_digits, to_floats

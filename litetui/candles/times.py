@@ -2,9 +2,8 @@
 
 import re
 
-import polars as pl
-
 from languages.backtestlite.market import DAY
+from litetui.candles.frames import pl
 
 _YEAR_FIRST = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%Y%m%d")
 _WITH_MONTH_NAME = (

@@ -6,10 +6,10 @@ from pathlib import Path
 from random import Random
 
 import numpy as np
-import polars as pl
 import pytest
 
 from litetui.candles.export import candles_csv
+from litetui.candles.frames import pl
 from litetui.candles.markets import load_market
 from litetui.candles.options import ReadOptions
 from litetui.candles.sample import sample_market

@@ -6,6 +6,8 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from threading import Event
 
@@ -29,6 +31,17 @@ def shell(line, **environment):
     )
     assert "Traceback" not in ran.stderr
     return ran
+
+
+def interrupt_once_waiting(process):
+    """A busy process notices a signal anyway. One that waits has to be woken by it."""
+    asleep = 0
+    while asleep < 20:
+        assert process.poll() is None
+        asleep = asleep + 1 if process.status() == psutil.STATUS_SLEEPING else 0
+        time.sleep(0.02)
+    process.send_signal(signal.SIGINT)
+    return process.wait(20)
 
 
 @pytest.mark.parametrize(
@@ -124,14 +137,21 @@ def test_ctrl_c_does_not_wait_for_a_download(arguments, serve):
     mirrors = {"LITETUI_BINANCE_URL": url, "HF_ENDPOINT": url, "HF_HUB_CACHE": "empty"}
     patience = dict.fromkeys(("HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"), "600")
     command = module_command("litetui", *arguments.split())
-    process = subprocess.Popen(command, env=os.environ | mirrors | patience)
+    process = psutil.Popen(command, env=os.environ | mirrors | patience)
     try:
         assert stalled.wait(90)
-        process.send_signal(signal.SIGINT)
-        assert process.wait(20) == 130
+        assert interrupt_once_waiting(process) == 130
     finally:
-        process.kill()
         over.set()
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def test_ctrl_c_does_not_wait_for_input_once_a_candle_file_is_read():
+    candles = DATA / "candles" / "synthetic-1h.csv"
+    command = module_command("litetui", "reward", "stratlite", "-", "--candles", str(candles))
+    with psutil.Popen(command, stdin=subprocess.PIPE) as process:
+        assert interrupt_once_waiting(process) == 130
 
 
 @pytest.mark.parametrize(
