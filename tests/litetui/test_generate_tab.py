@@ -6,6 +6,7 @@ from threading import Event
 
 import pytest
 from textual.app import App
+from textual.events import Key
 from textual.widgets import Input, Select
 
 from litetui.app.views import view_for
@@ -86,3 +87,12 @@ async def test_quitting_while_a_preview_is_half_built_is_clean(turns):
             await asyncio.sleep(0)
         app.exit()
     assert app.return_code == 0
+
+
+async def test_letters_typed_while_the_tab_loads_reach_the_spec(editing):
+    async with editing() as user:
+        user.app.call_later(user.app.action_show_generate)
+        for letter in "quickly":
+            user.app.post_message(Key(letter, letter))
+        await user.sees("quickly")
+        assert user.app.query_one("#spec", Input).value == "quickly"

@@ -105,7 +105,8 @@ class GenerateTab(WorkTab):
                 self._languages.value = "applite"
             self._check.value, self._surroundings.recorded_script = script, None
         self._suit_language()
-        self._spec.focus()
+        # Not `focus`, which would wait behind any letters typed while the tab was loading.
+        self.screen.set_focus(self._spec)
 
     def use_model(self, name: str, language: str) -> None:
         self._languages.value = language
